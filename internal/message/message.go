@@ -1,0 +1,30 @@
+// Package message defines a message as Reckon archives it, and the JSON line that carries one.
+package message
+
+import "time"
+
+// Message is one delivery. Topic is valid text, and Payload is untouched.
+type Message struct {
+	Topic string
+	// RawTopic holds the bytes of a topic that was not valid text; Topic is then its escaped form.
+	RawTopic  []byte
+	Payload   []byte
+	ArrivedAt time.Time
+	// ClientTS is the sender's envelope time in Unix ms, if HasClientTS.
+	ClientTS    int64
+	HasClientTS bool
+	// QoS is the delivery's MQTT quality of service, if HasQoS.
+	QoS    uint8
+	HasQoS bool
+	// Retain means that the broker replayed the message on subscribing.
+	Retain bool
+
+	// The sequencer sets the rest, once.
+
+	Seq      int64
+	StreamTS int64
+	// Repeat means that a message within the stream's repeat window has the same topic and bytes.
+	Repeat bool
+	// RetainedRepeat means that Retain is set and these are the bytes that the topic last carried.
+	RetainedRepeat bool
+}
