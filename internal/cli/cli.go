@@ -1,0 +1,97 @@
+// Package cli is the command line: one file per command, listed in commands.go.
+//
+// Results go to stdout, and logs and progress to stderr. A command returns errBadAnswer for exit 1.
+// Any other error is printed as one sentence, with exit 2.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitFine = iota
+	exitBadAnswer
+	exitFailed
+)
+
+// errBadAnswer means that the command worked and has printed a bad answer: unbalanced books, a firing
+// alert, a failed example. Nothing more is printed.
+var errBadAnswer = errors.New("the answer is bad")
+
+// Main runs the process's command and returns its exit code. SIGINT or SIGTERM ends the command's
+// context, and a second one ends the process.
+func Main() int {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		cancel()
+		<-signals
+		os.Exit(exitFailed)
+	}()
+	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+// Run runs one command line and returns its exit code.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := rootCommand(newApp(stdin, stdout, stderr))
+	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
+	err := root.ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return exitFine
+	case errors.Is(err, errBadAnswer):
+		return exitBadAnswer
+	case errors.Is(err, context.Canceled) && ctx.Err() != nil:
+		fmt.Fprintln(stderr, "reckon: interrupted before it finished")
+	default:
+		fmt.Fprintln(stderr, "reckon:", printable(err.Error()))
+	}
+	return exitFailed
+}
+
+func rootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "reckon",
+		Short:         `Reckon takes MQTT messages into PostgreSQL, and can always answer "is all the data in?"`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Args:          refuseUnknownCommand,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+
+		SuggestionsMinimumDistance: 2,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("reckon {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.configFlag, "config", "", "the config `FILE` (default $RECKON_CONFIG, or "+defaultConfigFile+")")
+	flags.TextVar(a.logLevel, "log-level", a.logLevel, "the least `LEVEL` to log: debug, info, warn or error")
+	root.AddCommand(commands(a)...)
+	return root
+}
+
+func refuseUnknownCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("there is no command %q; did you mean %q?", args[0], near[0])
+	}
+	return fmt.Errorf("there is no command %q; see `%s --help`", args[0], cmd.CommandPath())
+}

@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// release is set with -ldflags "-X reckon/internal/cli.release=v1.2.3".
+var release string
+
+// version returns the release, or else what the Go tool derived from the checkout.
+func version() string {
+	if release != "" {
+		return release
+	}
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" && build.Main.Version != "(devel)" {
+		return build.Main.Version
+	}
+	return "devel"
+}
+
+func versionCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		platform := runtime.GOOS + "/" + runtime.GOARCH
+		if *asJSON {
+			return printJSON(a.stdout, map[string]string{"version": version(), "go": runtime.Version(), "platform": platform})
+		}
+		_, err := fmt.Fprintf(a.stdout, "reckon %s (%s, %s)\n", version(), runtime.Version(), platform)
+		return err
+	}
+	return cmd
+}

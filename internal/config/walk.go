@@ -1,0 +1,224 @@
+package config
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"reckon/internal/spelling"
+)
+
+// These bound what anchors can multiply a small file into.
+const (
+	maxSteps      = 2_000_000
+	maxMergeDepth = 32
+)
+
+// walker fills a Config from YAML nodes, by the fields' json and enum tags.
+type walker struct {
+	cfg  *Config
+	need Need
+	// unresolved holds the settings left out because they name an unset variable.
+	unresolved lines
+	steps      int
+}
+
+// field is a struct field that the file can set.
+type field struct {
+	reflect.StructField
+	key string
+}
+
+func fieldsOf(t reflect.Type) []field {
+	var fields []field
+	for _, f := range reflect.VisibleFields(t) {
+		if key, _, _ := strings.Cut(f.Tag.Get("json"), ","); key != "" && key != "-" {
+			fields = append(fields, field{f, key})
+		}
+	}
+	return fields
+}
+
+func (w *walker) fault(node *yaml.Node, at path, format string, args ...any) error {
+	return &Error{File: w.cfg.File, Line: node.Line, Problem: at.String() + " " + fmt.Sprintf(format, args...)}
+}
+
+// readTimezone runs first, because every date in the file depends on it.
+func (w *walker) readTimezone(root *yaml.Node) error {
+	entries, err := w.entries(root, nil, 0)
+	i := slices.IndexFunc(entries, func(e entry) bool { return e.key.Value == "timezone" })
+	if err != nil || i < 0 {
+		return err
+	}
+	node, at := entries[i].value, path{"timezone"}
+	if err := w.value(node, reflect.ValueOf(&w.cfg.Timezone).Elem(), at, ""); err != nil {
+		return err
+	}
+	if w.cfg.Location, err = time.LoadLocation(w.cfg.Timezone); err != nil || w.cfg.Timezone == "Local" || w.cfg.Timezone == "" {
+		return w.fault(node, at, "is %.60q, which is no known zone; write an IANA name such as Europe/Berlin or UTC", node.Value)
+	}
+	return nil
+}
+
+func (w *walker) value(node *yaml.Node, target reflect.Value, at path, enum string) error {
+	node = resolve(node)
+	if err := w.step(node); err != nil {
+		return err
+	}
+	if node.Tag != "" && !strings.HasPrefix(node.Tag, "!!") {
+		return w.fault(node, at, "starts with !, which YAML reads as a tag; put the value in quotes")
+	}
+	switch t := target.Type(); {
+	case isNull(node):
+		return w.null(node, t, at)
+	case t == reflect.TypeFor[*TLS]() && node.Kind == yaml.ScalarNode:
+		return w.tlsSwitch(node, target, at)
+	case t.Kind() == reflect.Pointer:
+		target.Set(newValue(t.Elem()).Addr())
+		return w.value(node, target.Elem(), at, enum)
+	case isScalar(t):
+		return w.scalar(node, target, at, enum)
+	case t.Kind() == reflect.Slice:
+		return w.list(node, target, at, enum)
+	case t.Kind() == reflect.Map:
+		return w.table(node, target, at)
+	default:
+		return w.section(node, target, at)
+	}
+}
+
+func (w *walker) step(node *yaml.Node) error {
+	if w.steps++; w.steps > maxSteps {
+		return w.fault(node, nil, "has more than 2 million settings once its anchors are expanded; remove some")
+	}
+	return nil
+}
+
+// null leaves the default, unless a value seems to have been lost to a comment.
+func (w *walker) null(node *yaml.Node, t reflect.Type, at path) error {
+	if node.Value == "" && isScalar(t) {
+		return w.fault(node, at, `has no value; give one, in quotes if it starts with # or &, or remove the key`)
+	}
+	return nil
+}
+
+func (w *walker) tlsSwitch(node *yaml.Node, target reflect.Value, at path) error {
+	var on bool
+	err := w.scalar(node, reflect.ValueOf(&on).Elem(), at, "")
+	if on {
+		target.Set(reflect.ValueOf(&TLS{}))
+	}
+	return err
+}
+
+// list also takes one bare value for a list of text.
+func (w *walker) list(node *yaml.Node, target reflect.Value, at path, enum string) error {
+	items, itemType := node.Content, target.Type().Elem()
+	if node.Kind == yaml.ScalarNode && isScalar(itemType) {
+		items = []*yaml.Node{node}
+	} else if node.Kind != yaml.SequenceNode {
+		return w.fault(node, at, `must be a list; start each entry with "- "`)
+	}
+	target.Set(reflect.MakeSlice(target.Type(), 0, len(items)))
+	for i, item := range items {
+		itemAt, value := at.to(strconv.Itoa(i)), newValue(itemType)
+		w.cfg.lines.set(itemAt, item.Line)
+		if isNull(item) && item.Value == "" {
+			return w.fault(item, itemAt, `is empty; remove the dash, or put a value that starts with # in quotes`)
+		} else if isNull(item) {
+			// In null_values, null is a word like any other.
+			item = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: item.Value, Line: item.Line}
+		}
+		if err := w.value(item, value, itemAt, enum); err != nil {
+			return err
+		}
+		target.Set(reflect.Append(target, value))
+	}
+	return nil
+}
+
+func (w *walker) table(node *yaml.Node, target reflect.Value, at path) error {
+	entries, err := w.entries(node, at, 0)
+	if err != nil {
+		return err
+	}
+	target.Set(reflect.MakeMap(target.Type()))
+	for _, e := range entries {
+		entryAt, value := at.to(e.key.Value), newValue(target.Type().Elem())
+		w.cfg.lines.set(entryAt, e.key.Line)
+		if err := w.value(e.value, value, entryAt, ""); err != nil {
+			return err
+		}
+		target.SetMapIndex(reflect.ValueOf(e.key.Value), value)
+	}
+	return nil
+}
+
+func (w *walker) section(node *yaml.Node, target reflect.Value, at path) error {
+	entries, err := w.entries(node, at, 0)
+	if err != nil {
+		return err
+	}
+	fields := fieldsOf(target.Type())
+	for _, e := range entries {
+		key := e.key.Value
+		if len(at) == 0 && (key == "$schema" || strings.HasPrefix(key, "x-")) {
+			continue
+		}
+		i := slices.IndexFunc(fields, func(f field) bool { return f.key == key })
+		if i < 0 {
+			return w.unknownKey(node, e, at, fields)
+		}
+		w.cfg.lines.set(at.to(key), e.key.Line)
+		if err := w.value(e.value, target.FieldByIndex(fields[i].Index), at.to(key), fields[i].Tag.Get("enum")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unknownKey quotes only what is surely a key: a slip can turn part of a password into one.
+func (w *walker) unknownKey(parent *yaml.Node, e entry, at path, fields []field) error {
+	key := e.key.Value
+	if i := strings.IndexAny(key, ":="); i >= 0 {
+		return w.fault(e.key, at, "has %.40q without a colon and a space after it; write key: value", key[:i])
+	}
+	if parent.Style == yaml.FlowStyle && isNull(e.value) && e.value.Value == "" {
+		return w.fault(e.key, at, "has an entry with no value; inside { }, put text with a comma in quotes, and write decimals with a point")
+	}
+	var keys []string
+	for _, f := range fields {
+		keys = append(keys, f.key)
+	}
+	advice := spelling.Advice(key, keys)
+	if homes := homesOf(key, reflect.TypeFor[Config](), "at the top of the file"); len(homes) > 0 && spelling.Nearest(key, keys) == "" {
+		advice = "it belongs " + spelling.Alternatives(slices.Compact(homes)) + ", so check its indentation"
+	}
+	return w.fault(e.key, at, "has an unknown key %.60q; %s", key, advice)
+}
+
+// homesOf names the places, at or below t, where key is valid.
+func homesOf(key string, t reflect.Type, place string) []string {
+	if isScalar(t) {
+		return nil
+	}
+	if t.Kind() != reflect.Struct {
+		if t.Kind() != reflect.Pointer {
+			place = strings.Replace(place, "under", "in an entry of", 1)
+		}
+		return homesOf(key, t.Elem(), place)
+	}
+	var homes []string
+	for _, f := range fieldsOf(t) {
+		if f.key == key {
+			homes = append(homes, place)
+		}
+		homes = append(homes, homesOf(key, f.Type, "under "+f.key)...)
+	}
+	return homes
+}

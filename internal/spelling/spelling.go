@@ -1,0 +1,41 @@
+// Package spelling finds the name that a user probably meant.
+package spelling
+
+import (
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+const longestName = 100
+
+// Nearest returns the one of names that word is a plausible slip for, or "".
+func Nearest(word string, names []string) string {
+	if word == "" || len(word) > longestName {
+		return ""
+	}
+	word = strings.ToLower(word)
+	best, least := "", max(2, len(word)/3)+1
+	for _, name := range names {
+		if distance := levenshtein.ComputeDistance(word, strings.ToLower(name)); distance < min(least, len(name)) {
+			best, least = name, distance
+		}
+	}
+	return best
+}
+
+// Advice ends a sentence about an unknown word: with the nearest of names, or else with all of them.
+func Advice(word string, names []string) string {
+	if nearest := Nearest(word, names); nearest != "" {
+		return `did you mean "` + nearest + `"?`
+	}
+	return "use " + Alternatives(names)
+}
+
+// Alternatives lists names as "a, b or c".
+func Alternatives(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}
