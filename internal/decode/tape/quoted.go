@@ -1,0 +1,78 @@
+package tape
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// NotText is a byte that no UTF-8 holds. It stands in for what has no character, such as a lone
+// surrogate, so that the string around it is refused rather than quietly changed.
+const NotText = 0xff
+
+// quoted reads a string from after its opening quote. An escape is never shorter than what it
+// stands for, so the string is unescaped where it lies.
+func (p *parser) quoted() (Span, error) {
+	span := Span{p.at, p.at}
+	for p.at < len(p.text) {
+		switch c := p.text[p.at]; {
+		case c == '"':
+			p.at++
+			for span.to > span.from && p.text[span.to-1] == 0 {
+				span.to--
+			}
+			return span, nil
+		case c == '\\':
+			r, ok := p.escape()
+			if !ok {
+				return span, p.expected(`an escape such as \\ or \u00b0`)
+			}
+			if utf16.IsSurrogate(r) {
+				p.text[span.to] = NotText
+				span.to++
+			} else {
+				span.to += utf8.EncodeRune(p.text[span.to:], r)
+			}
+		case c < ' ':
+			return span, p.expected("a closing quote or an escape")
+		default:
+			p.text[span.to] = c
+			span.to++
+			p.at++
+		}
+	}
+	return span, p.expected("a closing quote")
+}
+
+func (p *parser) escape() (rune, bool) {
+	if p.at+1 < len(p.text) {
+		if i := strings.IndexByte(`"\/bfnrt`, p.text[p.at+1]); i >= 0 {
+			p.at += 2
+			return rune("\"\\/\b\f\n\r\t"[i]), true
+		}
+	}
+	r, ok := codeUnit(p.text[p.at:])
+	if !ok {
+		return 0, false
+	}
+	p.at += len(`\u0000`)
+	if low, ok := codeUnit(p.text[p.at:]); ok {
+		if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
+			p.at += len(`\u0000`)
+			return pair, true
+		}
+	}
+	return r, true
+}
+
+// codeUnit reads the \u escape with which text starts.
+func codeUnit(text []byte) (rune, bool) {
+	if len(text) < len(`\u0000`) || text[0] != '\\' || text[1] != 'u' {
+		return 0, false
+	}
+	var unit [2]byte
+	_, err := hex.Decode(unit[:], text[2:6])
+	return rune(binary.BigEndian.Uint16(unit[:])), err == nil
+}

@@ -1,0 +1,203 @@
+// Package tape holds a parsed payload as a flat list of nodes, in memory that is reused from one
+// message to the next. It keeps what a map would lose: order, repeated keys, numbers as written,
+// and bytes that are not valid text.
+package tape
+
+import (
+	"bytes"
+	"errors"
+	"iter"
+)
+
+// The limits on one payload.
+const (
+	MaxDepth  = 64
+	MaxValues = 100_000
+)
+
+// The errors for a payload past a limit.
+var (
+	ErrTooDeep = errors.New("is nested more than 64 levels deep")
+	ErrTooMany = errors.New("holds more than 100,000 values")
+)
+
+// Kind is what a node is.
+type Kind uint8
+
+// The kinds.
+const (
+	Absent Kind = iota
+	Null
+	True
+	False
+	Number
+	NotFinite // an unquoted nan or inf
+	String
+	Broken // a part that could not be parsed; its text says why
+	Object
+	Array
+)
+
+// Container reports whether the kind has children.
+func (k Kind) Container() bool { return k >= Object }
+
+// Node is a position on a tape.
+type Node int32
+
+// None is the node of whatever is absent. Every method takes it.
+const None Node = 0
+
+// Root is the array that holds a payload's documents.
+const Root Node = 1
+
+// Mark says why a node is not to be read as a value.
+type Mark uint8
+
+// The marks.
+const (
+	Unmarked Mark = iota
+	Skipped
+	Used
+)
+
+// Span is a range of a tape's text.
+type Span struct{ from, to int }
+
+type node struct {
+	key, text Span
+	// end is the node after this one's last descendant.
+	end  Node
+	kind Kind
+	mark Mark
+}
+
+// Tape is one payload. The zero value is ready for Reset.
+type Tape struct {
+	text   []byte
+	nodes  []node
+	values int
+}
+
+// Reset empties the tape.
+func (t *Tape) Reset() {
+	t.text, t.values = t.text[:0], 0
+	t.nodes = append(t.nodes[:0], node{}, node{kind: Array, end: Root + 1})
+}
+
+// Store copies text onto the tape.
+func (t *Tape) Store(text []byte) Span {
+	t.text = append(t.text, text...)
+	return Span{len(t.text) - len(text), len(t.text)}
+}
+
+// Add appends a node. The nodes that follow a container are inside it until it is closed.
+func (t *Tape) Add(kind Kind, key, text Span) Node {
+	n := Node(len(t.nodes))
+	t.nodes = append(t.nodes, node{kind: kind, key: key, text: text, end: n + 1})
+	return n
+}
+
+// Close ends a container.
+func (t *Tape) Close(n Node) { t.nodes[n].end = Node(len(t.nodes)) }
+
+// Drop takes n and all later nodes off the tape.
+func (t *Tape) Drop(n Node) { t.nodes = t.nodes[:n] }
+
+// Kind returns what n is.
+func (t *Tape) Kind(n Node) Kind { return t.nodes[n].kind }
+
+// Key returns n's key in its object.
+func (t *Tape) Key(n Node) []byte { return t.text[t.nodes[n].key.from:t.nodes[n].key.to] }
+
+// Text returns a string without its escapes and NUL padding, or another leaf as it was written.
+func (t *Tape) Text(n Node) []byte { return t.text[t.nodes[n].text.from:t.nodes[n].text.to] }
+
+// Is reports whether n is a leaf with this text.
+func (t *Tape) Is(n Node, text string) bool { return string(t.Text(n)) == text }
+
+// Mark returns n's mark.
+func (t *Tape) Mark(n Node) Mark { return t.nodes[n].mark }
+
+// SetMark marks n, unless it has a higher mark.
+func (t *Tape) SetMark(n Node, mark Mark) { t.nodes[n].mark = max(t.nodes[n].mark, mark) }
+
+// Within reports whether n is outer or inside it.
+func (t *Tape) Within(n, outer Node) bool { return n >= outer && n < t.nodes[outer].end }
+
+// First returns n's first child.
+func (t *Tape) First(n Node) Node {
+	if n+1 >= t.nodes[n].end {
+		return None
+	}
+	return n + 1
+}
+
+// Children yields the members of an object or the elements of an array.
+func (t *Tape) Children(n Node) iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for child := n + 1; child < t.nodes[n].end; child = t.nodes[child].end {
+			if !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// Member returns the first member of an object that has this key.
+func (t *Tape) Member(n Node, key string) Node {
+	if t.Kind(n) == Object {
+		for child := range t.Children(n) {
+			if string(t.Key(child)) == key {
+				return child
+			}
+		}
+	}
+	return None
+}
+
+// AllObjects reports whether n is an array of one or more objects and nothing else.
+func (t *Tape) AllObjects(n Node) bool {
+	if t.Kind(n) != Array {
+		return false
+	}
+	for child := range t.Children(n) {
+		if t.Kind(child) != Object {
+			return false
+		}
+	}
+	return t.First(n) != None
+}
+
+// SetBare makes the tape one value that is not in JSON's quotes: a JSON number, or true, false or
+// null in any letter case, or else a string.
+func (t *Tape) SetBare(text []byte) {
+	t.Reset()
+	kind := String
+	switch {
+	case IsNumber(text):
+		kind = Number
+	case IsNotFinite(text):
+		kind = NotFinite
+	case IsWord(text, "true"):
+		kind = True
+	case IsWord(text, "false"):
+		kind = False
+	case IsWord(text, "null"):
+		kind = Null
+	}
+	t.Add(kind, Span{}, t.Store(text))
+	t.Close(Root)
+}
+
+// IsWord reports whether text is the ASCII word, in any letter case.
+func IsWord(text []byte, word string) bool {
+	return len(text) == len(word) && bytes.EqualFold(text, []byte(word))
+}
+
+// IsNotFinite reports whether text is nan, inf or infinity in any letter case, signed or not.
+func IsNotFinite(text []byte) bool {
+	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
+		text = text[1:]
+	}
+	return IsWord(text, "nan") || IsWord(text, "inf") || IsWord(text, "infinity")
+}
