@@ -1,0 +1,173 @@
+package devstack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	startTimeout = 3 * time.Minute
+	stopTimeout  = time.Minute
+	pollInterval = 25 * time.Millisecond
+)
+
+// Server is a child process with a folder of its own. It can be started again
+// after Stop or Crash. Its methods must not be called concurrently.
+type Server struct {
+	// Name is for messages.
+	Name string
+	// Dir holds its data, settings and log.
+	Dir string
+	// Command prepares Dir and returns what to run.
+	Command func(ctx context.Context) (*exec.Cmd, error)
+	// Ready returns nil once the server answers.
+	Ready func(ctx context.Context) error
+	// StopSignal asks for a clean end, and CrashSignal for an immediate one.
+	StopSignal, CrashSignal syscall.Signal
+
+	process *os.Process
+	exited  chan struct{}
+}
+
+// Start returns when the server answers. Starting a running server does nothing.
+func (s *Server) Start(ctx context.Context) error {
+	if s.running() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	if err := s.launch(ctx); err != nil {
+		return fmt.Errorf("starting %s: %w", s.Name, err)
+	}
+	for {
+		err := s.Ready(ctx)
+		if err == nil {
+			return nil
+		}
+		select {
+		case <-s.exited:
+			return s.Failure()
+		case <-ctx.Done():
+			s.Crash()
+			return fmt.Errorf("%s did not answer, see %s: %w", s.Name, s.LogFile(), errors.Join(ctx.Err(), err))
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+func (s *Server) launch(ctx context.Context) error {
+	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
+		return err
+	}
+	pidFile, err := claimFolder(ctx, s.Dir, s.StopSignal)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = pidFile.Close() }()
+	cmd, err := s.Command(ctx)
+	if err != nil {
+		return err
+	}
+	logFile, err := openLog(s.LogFile())
+	if err != nil {
+		return err
+	}
+	cmd.Stdout, cmd.Stderr = logFile, logFile
+	cmd.ExtraFiles = append(cmd.ExtraFiles, pidFile)
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = (*account)(nil).attributes("")
+	}
+	err = cmd.Start()
+	for _, file := range append(cmd.ExtraFiles[:len(cmd.ExtraFiles)-1], logFile) {
+		_ = file.Close()
+	}
+	if err != nil {
+		return err
+	}
+	return s.watch(cmd, pidFile)
+}
+
+// watch ties the started server's life to ours.
+func (s *Server) watch(cmd *exec.Cmd, pidFile *os.File) error {
+	pid := strconv.Itoa(cmd.Process.Pid)
+	_, _ = pidFile.WriteAt([]byte(pid), 0) // Only needed if the guard is killed too.
+	dismiss, err := OnDeath(`kill "-$1" "$2"`, strconv.Itoa(int(s.StopSignal)), pid)
+	if err != nil {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		return err
+	}
+	exited := make(chan struct{})
+	s.process, s.exited = cmd.Process, exited
+	go func() {
+		_ = cmd.Wait()
+		dismiss()
+		close(exited)
+	}()
+	return nil
+}
+
+// Stop ends the server cleanly and waits for it.
+func (s *Server) Stop() { s.end(s.StopSignal) }
+
+// Crash ends the server with no chance to save anything, and waits for it.
+func (s *Server) Crash() { s.end(s.CrashSignal) }
+
+func (s *Server) end(signal syscall.Signal) {
+	if !s.running() {
+		return
+	}
+	_ = s.process.Signal(signal)
+	select {
+	case <-s.exited:
+	case <-time.After(stopTimeout):
+		_ = s.process.Kill()
+		<-s.exited
+	}
+}
+
+func (s *Server) running() bool {
+	select {
+	case <-s.exited:
+		return false
+	default:
+		return s.process != nil
+	}
+}
+
+// PID is the id of the process that was started last.
+func (s *Server) PID() int { return s.process.Pid }
+
+// Exited is closed when the process that was started last has ended.
+func (s *Server) Exited() <-chan struct{} { return s.exited }
+
+// LogFile is where the server's output goes.
+func (s *Server) LogFile() string { return filepath.Join(s.Dir, "server.log") }
+
+// Failure describes an end that nobody asked for.
+func (s *Server) Failure() error {
+	return fmt.Errorf("%s stopped by itself; its log, %s, ends with:\n%s", s.Name, s.LogFile(), s.LogTail(6))
+}
+
+// LogTail returns the last lines of the log.
+func (s *Server) LogTail(lines int) string {
+	text, _ := os.ReadFile(s.LogFile())
+	all := strings.Split(strings.TrimSpace(string(text)), "\n")
+	return strings.Join(all[max(0, len(all)-lines):], "\n")
+}
+
+// openLog appends, so that a crash can be read up after a restart, until the log is large.
+func openLog(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > 10<<20 {
+		_ = os.Rename(path, path+".old")
+	}
+	return os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+}
