@@ -2,12 +2,14 @@ package testenv
 
 import (
 	"cmp"
+	"context"
 	"crypto/pbkdf2"
 	"crypto/sha512"
 	"encoding/base64"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"reckon/internal/devstack"
@@ -79,6 +81,9 @@ func newMosquitto(t testing.TB, program devstack.Program, options MosquittoOptio
 	broker := devstack.NewMosquitto(program, dir, port, devstack.MosquittoSettings{
 		Window: cmp.Or(options.Window, 10_000), QueueLimit: options.QueueLimit, Lines: lines,
 	})
+	// The listener behind URL is the last to open.
+	_, last, _ := strings.Cut(m.URL, "://")
+	broker.Ready = func(ctx context.Context) error { return devstack.Listening(ctx, last) }
 	m.Server = startPrivate(t, &broker.Server)
 	return m
 }
