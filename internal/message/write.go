@@ -1,0 +1,37 @@
+package message
+
+import (
+	"encoding/base64"
+	"strconv"
+	"time"
+	"unicode/utf8"
+)
+
+// AppendLine appends an archived message's line to dst, without a newline. Parse reads it back.
+func AppendLine(dst []byte, m *Message) []byte {
+	dst = strconv.AppendInt(append(dst, `{"seq":`...), m.Seq, 10)
+	dst = strconv.AppendInt(append(dst, `,"stream_ts":`...), m.StreamTS, 10)
+	dst = appendQuoted(append(dst, `,"topic":`...), m.Topic)
+	if m.RawTopic != nil {
+		dst = appendBase64(append(dst, `,"topic_base64":`...), m.RawTopic)
+	}
+	if utf8.Valid(m.Payload) {
+		dst = appendQuoted(append(dst, `,"payload":`...), string(m.Payload))
+	} else {
+		dst = appendBase64(append(dst, `,"payload_base64":`...), m.Payload)
+	}
+	if m.HasClientTS {
+		dst = strconv.AppendInt(append(dst, `,"timestamp":`...), m.ClientTS, 10)
+	}
+	if !m.ArrivedAt.IsZero() {
+		dst = append(m.ArrivedAt.UTC().AppendFormat(append(dst, `,"arrived_at":"`...), time.RFC3339Nano), '"')
+	}
+	if m.HasQoS {
+		dst = strconv.AppendInt(append(dst, `,"qos":`...), int64(m.QoS), 10)
+	}
+	return append(strconv.AppendBool(append(dst, `,"retain":`...), m.Retain), '}')
+}
+
+func appendBase64(dst, data []byte) []byte {
+	return append(base64.StdEncoding.AppendEncode(append(dst, '"'), data), '"')
+}
