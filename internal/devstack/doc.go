@@ -3,5 +3,6 @@
 //
 // A Toolbox turns a Need into a Program. NewPostgres, NewMosquitto and
 // NewTemporal each run a Program as a Server that keeps its data in one folder
-// and stops when this process dies, however it dies.
+// and stops when this process dies, however it dies. A Stack is all three in
+// one Folder.
 package devstack

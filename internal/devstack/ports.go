@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"net"
+	"runtime"
 	"strconv"
 	"sync"
 	"time"
@@ -54,7 +55,8 @@ func reserve(port int) bool {
 
 func canListen(port int) bool {
 	listener, err := net.Listen("tcp", loopback(port))
-	return err == nil && listener.Close() == nil
+	// macOS lets us listen beside a server on all interfaces, whose clients we would then take.
+	return err == nil && listener.Close() == nil && (runtime.GOOS == "linux" || Listening(context.Background(), loopback(port)) != nil)
 }
 
 // Listening returns nil if something accepts connections at address.

@@ -1,6 +1,7 @@
 package devstack
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -155,18 +156,20 @@ func (p *Postgres) initialise(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var complaints strings.Builder
+	cmd.Stderr = &complaints
 	cmd.Args = append(cmd.Args, "--pgdata", dir+"/data.new", "--pwfile", dir+"/password",
 		"--username=postgres", "--auth=scram-sha-256", "--encoding=UTF8", "--locale=C")
 	if p.disposable() {
 		cmd.Args = append(cmd.Args, "--no-sync")
 	}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	output, err := cmd.CombinedOutput()
+	err = cmd.Run()
 	for _, file := range cmd.ExtraFiles {
 		_ = file.Close()
 	}
 	if err != nil {
-		return fmt.Errorf("initdb: %w\n%s", errors.Join(ctx.Err(), err), output)
+		return fmt.Errorf("initdb: %w: %s", cmp.Or(ctx.Err(), err), oneLine(complaints.String()))
 	}
 	if err := os.WriteFile(filepath.Join(unfinished, "pg_hba.conf"), []byte(postgresAccess), 0o600); err != nil {
 		return err

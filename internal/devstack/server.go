@@ -2,7 +2,6 @@ package devstack
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -57,7 +56,7 @@ func (s *Server) Start(ctx context.Context) error {
 			return s.Failure()
 		case <-ctx.Done():
 			s.Crash()
-			return fmt.Errorf("%s did not answer, see %s: %w", s.Name, s.LogFile(), errors.Join(ctx.Err(), err))
+			return fmt.Errorf("%s did not answer, see %s: %w (%w)", s.Name, s.LogFile(), ctx.Err(), err)
 		case <-time.After(pollInterval):
 		}
 	}
@@ -154,7 +153,7 @@ func (s *Server) LogFile() string { return filepath.Join(s.Dir, "server.log") }
 
 // Failure describes an end that nobody asked for.
 func (s *Server) Failure() error {
-	return fmt.Errorf("%s stopped by itself; its log, %s, ends with:\n%s", s.Name, s.LogFile(), s.LogTail(6))
+	return fmt.Errorf("%s stopped by itself; its log, %s, ends with: %s", s.Name, s.LogFile(), oneLine(s.LogTail(4)))
 }
 
 // LogTail returns the last lines of the log.
@@ -163,6 +162,8 @@ func (s *Server) LogTail(lines int) string {
 	all := strings.Split(strings.TrimSpace(string(text)), "\n")
 	return strings.Join(all[max(0, len(all)-lines):], "\n")
 }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // openLog appends, so that a crash can be read up after a restart, until the log is large.
 func openLog(path string) (*os.File, error) {
