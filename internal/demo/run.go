@@ -1,0 +1,36 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"time"
+
+	mqtt "github.com/eclipse/paho.mqtt.golang"
+)
+
+// Run publishes the plant to the broker at url, at QoS 1, until ctx ends.
+func Run(ctx context.Context, url string) error {
+	client := mqtt.NewClient(mqtt.NewClientOptions().AddBroker(url).SetClientID("reckon-demo-plant").
+		SetProtocolVersion(4).SetLogger(slog.New(slog.DiscardHandler)))
+	connecting := client.Connect()
+	if connecting.Wait(); connecting.Error() != nil {
+		return fmt.Errorf("the simulated plant cannot reach %s: %w", url, connecting.Error())
+	}
+	defer client.Disconnect(1000)
+
+	plant, ticker := NewPlant(rand.Uint64()), time.NewTicker(time.Second)
+	defer ticker.Stop()
+	for {
+		// Like a real device it does not wait: paho reconnects and resends by itself.
+		for _, message := range plant.Tick(time.Now()) {
+			client.Publish(message.Topic, 1, false, message.Payload)
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+	}
+}
