@@ -134,6 +134,14 @@ func (p *Pattern) add(level string) error {
 // Names returns the pattern's names, in order.
 func (p *Pattern) Names() []string { return p.names }
 
+// Fixed counts the literal levels with which the pattern starts.
+func (p *Pattern) Fixed() int {
+	if i := slices.IndexFunc(p.steps, func(s step) bool { return s.kind != literal }); i >= 0 {
+		return i
+	}
+	return len(p.steps)
+}
+
 // Captures holds where the last pattern that matched with it found its names.
 type Captures struct {
 	pattern *Pattern
@@ -142,8 +150,12 @@ type Captures struct {
 	starts []int
 }
 
-// At returns the levels that the pattern's name number i stands for.
-func (c *Captures) At(i int) string {
+// Get returns the levels that a name stands for, or "" if the pattern has no such name.
+func (c *Captures) Get(name string) string {
+	i := slices.Index(c.pattern.names, name)
+	if i < 0 {
+		return ""
+	}
 	span := c.pattern.spans[i]
 	return c.levels.Span(c.starts[span[0]], c.starts[span[1]])
 }

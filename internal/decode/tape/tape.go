@@ -201,3 +201,6 @@ func IsNotFinite(text []byte) bool {
 	}
 	return IsWord(text, "nan") || IsWord(text, "inf") || IsWord(text, "infinity")
 }
+
+// Single reports whether the payload is exactly one leaf.
+func (t *Tape) Single() bool { return len(t.nodes) == int(Root)+2 && !t.Kind(Root+1).Container() }

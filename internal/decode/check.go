@@ -1,0 +1,101 @@
+package decode
+
+import (
+	"slices"
+	"strings"
+
+	"reckon/internal/decode/expression"
+	"reckon/internal/decode/tape"
+)
+
+// check is a business rule.
+type check struct {
+	program *expression.Program
+	reason  string
+}
+
+// applyChecks dead-letters a record, or flags its facts, at the first rule that is false of it.
+func (x *reading) applyChecks(rec *record) {
+	facts := x.out.result.Facts[rec.start.facts:]
+	for _, c := range x.route.checks {
+		if len(facts) == 0 || !x.gatherOperands(c.program, rec, facts) {
+			continue
+		}
+		if passed, ok := x.machine.Run(c.program, x.operands); passed || !ok {
+			continue
+		}
+		if !x.route.flagFailures {
+			x.out.withdraw(rec.start)
+			x.out.refuse(rec.device, c.failure(x.operands))
+			return
+		}
+		for i := range facts {
+			facts[i].Quality = Bad
+		}
+		return
+	}
+}
+
+// gatherOperands finds each value that a rule names, and reports whether all are present.
+func (x *reading) gatherOperands(p *expression.Program, rec *record, facts []Fact) bool {
+	x.operands = x.operands[:0]
+	for _, path := range p.Paths {
+		v := x.ruleOperand(path, rec, facts)
+		if !v.HasNumber && !v.HasText {
+			return false
+		}
+		x.operands = append(x.operands, v)
+	}
+	return true
+}
+
+// ruleOperand finds a fact by its signal, or by its path below `value` or in the record. Failing
+// that, it takes a field of the record that was never meant to be a fact.
+func (x *reading) ruleOperand(path string, rec *record, facts []Fact) expression.Value {
+	inValues := path
+	if rest, ok := cutPart(path, x.route.Value); ok {
+		inValues = rest
+	}
+	for i := range facts {
+		own, _ := cutPart(facts[i].Signal, rec.prefix)
+		lone := own == "" || own == defaultSignal
+		if facts[i].Signal == path || own == path || own == inValues || lone && (path == defaultSignal || inValues == "") {
+			return operandOf(&facts[i])
+		}
+	}
+	if rec.node == tape.None {
+		return expression.Value{}
+	}
+	if n := x.tape.Find(rec.node, path); x.tape.Mark(n) != tape.Unmarked || !x.tape.Within(n, rec.values) {
+		return x.operand(x.route, n)
+	}
+	return expression.Value{}
+}
+
+// cutPart returns what follows the leading parts of a dotted name, or the name if it does not start so.
+func cutPart(name, leading string) (rest string, ok bool) {
+	if rest, ok = strings.CutPrefix(name, leading); ok && leading != "" && (rest == "" || rest[0] == '.') {
+		return strings.TrimPrefix(rest, "."), true
+	}
+	return name, false
+}
+
+func (c check) failure(operands []expression.Value) *fault {
+	var found []string
+	for i, v := range operands {
+		value := formatNumber(v.Number)
+		if !v.HasNumber {
+			value = quote(v.Text)
+		}
+		if item := c.program.Paths[i] + " = " + value; !slices.Contains(found, item) {
+			found = append(found, item)
+		}
+	}
+	reason := strings.TrimSpace(Excerpt(c.reason, 250))
+	if reason != "" && !strings.ContainsAny(reason[len(reason)-1:], ".!?") {
+		reason += "."
+	}
+	return faultf(RuleFailed, "broke a rule. %sThe check %s is false for %s. Mend the source, change the route's rules, "+
+		"or set on_fail: flag to store such records as bad.",
+		strings.TrimPrefix(reason+" ", " "), Excerpt(c.program.Source, 80), Excerpt(strings.Join(found, ", "), 80))
+}

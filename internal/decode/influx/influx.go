@@ -1,0 +1,186 @@
+// Package influx parses InfluxDB line protocol onto a tape, in the shape of Telegraf's JSON: each
+// line is a document with name, tags, fields and perhaps timestamp.
+package influx
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"reckon/internal/decode/tape"
+)
+
+// Parser holds buffers between payloads. The zero value is ready.
+type Parser struct {
+	tape *tape.Tape
+	// rest is what is left of the line.
+	rest    []byte
+	scratch []byte
+	values  int
+
+	name, tags, fields, timestamp tape.Span
+}
+
+// Parse fills t with a document for each line. A bad line becomes a tape.Broken node, whose key is
+// the line and whose text says what is wrong. The only error is tape.ErrTooMany.
+func (p *Parser) Parse(payload []byte, t *tape.Tape) error {
+	t.Reset()
+	p.tape, p.values = t, 0
+	p.name, p.tags = t.Store([]byte("name")), t.Store([]byte("tags"))
+	p.fields, p.timestamp = t.Store([]byte("fields")), t.Store([]byte("timestamp"))
+	number := 0
+	for line := range bytes.Lines(payload) {
+		number++
+		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' {
+			continue
+		}
+		p.rest = line
+		document := t.Add(tape.Object, tape.Span{}, tape.Span{})
+		if err := p.line(); err != nil {
+			p.values++
+			t.Drop(document)
+			t.Add(tape.Broken, t.Store(line), t.Store(fmt.Appendf(p.scratch[:0], "line %d %s", number, err)))
+		}
+		if t.Close(document); p.values > tape.MaxValues {
+			return tape.ErrTooMany
+		}
+	}
+	t.Close(tape.Root)
+	return nil
+}
+
+var (
+	errNoMeasurement = errors.New("has no measurement")
+	errBadTag        = errors.New("has a tag that is not key=value")
+	errBadField      = errors.New("needs fields written as key=value")
+	errBadValue      = errors.New("has a field that is not a number, a boolean or a string in double quotes")
+	errOpenString    = errors.New("has a string with no closing quote")
+	errBadTime       = errors.New("has something other than a whole number after its fields")
+)
+
+func (p *Parser) line() error {
+	t := p.tape
+	measurement, ok := p.token(", ")
+	if !ok {
+		return errNoMeasurement
+	}
+	t.Add(tape.String, p.name, measurement)
+	if err := p.tagSet(); err != nil {
+		return err
+	}
+	p.rest = bytes.TrimLeft(p.rest, " ")
+	if err := p.fieldSet(); err != nil || len(p.rest) == 0 {
+		return err
+	}
+	time := bytes.TrimLeft(p.rest, " ")
+	if digits := bytes.TrimPrefix(time, []byte("-")); p.rest[0] != ' ' || len(digits) == 0 || tape.Digits(digits) != len(digits) {
+		return errBadTime
+	}
+	t.Add(tape.Number, p.timestamp, t.Store(time))
+	return nil
+}
+
+func (p *Parser) tagSet() error {
+	tags := p.tape.Add(tape.Object, p.tags, tape.Span{})
+	for p.take(',') {
+		key, ok := p.token(",= ")
+		if !ok || !p.take('=') {
+			return errBadTag
+		}
+		value, ok := p.token(", ")
+		if !ok {
+			return errBadTag
+		}
+		p.tape.Add(tape.String, key, value)
+	}
+	p.tape.Close(tags)
+	return nil
+}
+
+func (p *Parser) fieldSet() error {
+	fields := p.tape.Add(tape.Object, p.fields, tape.Span{})
+	for more := true; more; more = p.take(',') {
+		key, ok := p.token(",= ")
+		if !ok || !p.take('=') {
+			return errBadField
+		}
+		kind, text, err := p.value()
+		if err != nil {
+			return err
+		}
+		p.values++
+		p.tape.Add(kind, key, p.tape.Store(text))
+	}
+	p.tape.Close(fields)
+	return nil
+}
+
+func (p *Parser) take(c byte) (ok bool) {
+	p.rest, ok = bytes.CutPrefix(p.rest, []byte{c})
+	return ok
+}
+
+// token reads a measurement, key or tag value, and reports whether there was one.
+func (p *Parser) token(stops string) (tape.Span, bool) {
+	text := p.until(stops, ",= ")
+	return p.tape.Store(text), len(text) > 0
+}
+
+// until reads up to the first of stops. A backslash escapes the bytes in escapes, and is itself otherwise.
+func (p *Parser) until(stops, escapes string) []byte {
+	text := p.scratch[:0]
+	for len(p.rest) > 0 && strings.IndexByte(stops, p.rest[0]) < 0 {
+		if p.rest[0] == '\\' && len(p.rest) > 1 && strings.IndexByte(escapes, p.rest[1]) >= 0 {
+			p.rest = p.rest[1:]
+		}
+		text, p.rest = append(text, p.rest[0]), p.rest[1:]
+	}
+	p.scratch = text
+	return text
+}
+
+func (p *Parser) value() (tape.Kind, []byte, error) {
+	if p.take('"') {
+		text := p.until(`"`, `"\`)
+		if !p.take('"') {
+			return 0, nil, errOpenString
+		}
+		return tape.String, bytes.TrimRight(text, "\x00"), nil
+	}
+	text := p.until(", ", "")
+	switch string(text) {
+	case "t", "T", "true", "True", "TRUE":
+		return tape.True, append(text[:0], "true"...), nil
+	case "f", "F", "false", "False", "FALSE":
+		return tape.False, append(text[:0], "false"...), nil
+	}
+	if tape.IsNotFinite(text) {
+		return tape.NotFinite, text, nil
+	}
+	text, ok := number(text)
+	if !ok {
+		return 0, nil, errBadValue
+	}
+	return tape.Number, text, nil
+}
+
+// number respells a number in place, so that only an integer is all digits.
+func number(text []byte) ([]byte, bool) {
+	if digits, ok := bytes.CutSuffix(text, []byte("i")); ok {
+		n, err := strconv.ParseInt(string(digits), 10, 64)
+		return strconv.AppendInt(text[:0], n, 10), err == nil
+	}
+	if digits, ok := bytes.CutSuffix(text, []byte("u")); ok {
+		n, err := strconv.ParseUint(string(digits), 10, 64)
+		return strconv.AppendUint(text[:0], n, 10), err == nil
+	}
+	if _, err := strconv.ParseFloat(string(text), 64); errors.Is(err, strconv.ErrSyntax) || bytes.ContainsAny(text, "xX_") {
+		return nil, false
+	}
+	if !bytes.ContainsAny(text, ".eE") {
+		text = append(text, ".0"...)
+	}
+	return text, true
+}

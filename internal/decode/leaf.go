@@ -1,0 +1,185 @@
+package decode
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"reckon/internal/decode/tape"
+)
+
+// leaf is one value as it was written. Binary formats spell theirs as JSON would.
+type leaf struct {
+	kind tape.Kind
+	text []byte
+}
+
+// emit makes a fact or a dead letter of one value, which x.name names.
+func (x *reading) emit(rec *record, l leaf) {
+	if !x.out.admit(len(rec.device) + len(x.name) + len(l.text)) {
+		return
+	}
+	rt := x.route
+	if rt.skipNulls && rt.meansNull(l) {
+		x.out.setAside++
+		return
+	}
+	if problem := x.nameProblem(rec); problem != nil {
+		x.out.refuse(rec.device, problem)
+		return
+	}
+	f := Fact{
+		Device: rec.device, Signal: defaultSignal, Quality: rec.quality, Unit: rec.unit,
+		Time: time.UnixMicro(rec.stamp.micros).UTC(), TimeSource: rec.stamp.source,
+	}
+	if len(x.name) > 0 {
+		f.Signal = string(x.name)
+	}
+	declared := rt.signals[f.Signal]
+	if code := rt.interpret(l, declared != nil && declared.kind == Text, &f); code != "" {
+		x.out.refuse(rec.device, badValue(code, l, f.Signal))
+		return
+	}
+	if declared != nil {
+		if problem := declared.apply(&f, l, rt.flagFailures); problem != nil {
+			x.out.refuse(rec.device, problem)
+			return
+		}
+	}
+	x.out.store(&f, rec.stamp.own)
+}
+
+func (x *reading) nameProblem(rec *record) *fault {
+	switch {
+	case rec.deviceProblem != nil:
+		return rec.deviceProblem
+	case len(x.name) > maxNameBytes:
+		return faultf(TooLarge, "sent a value whose name, %s, has %d bytes; the limit is 1,024. Shorten it, or list it under the route's skip.",
+			quote(x.name), len(x.name))
+	case !isTextBytes(x.name):
+		return faultf(BadText, "sent a value whose name, %s, is not valid UTF-8 or holds a NUL. If it uses another character set, "+
+			"set the route's encoding.", quote(x.name))
+	}
+	return nil
+}
+
+func (rt *route) meansNull(l leaf) bool {
+	if l.kind <= tape.Null || l.kind == tape.String && len(l.text) == 0 {
+		return true
+	}
+	for _, null := range rt.NullValues {
+		if !l.kind.Container() && (string(l.text) == null || string(fieldText(l)) == null && null != "") {
+			return true
+		}
+	}
+	return false
+}
+
+// interpret sets a fact's value, text and guessed type, or returns why the leaf has none.
+func (rt *route) interpret(l leaf, asText bool, f *Fact) Code {
+	switch {
+	case rt.meansNull(l):
+		return EmptyValue
+	case l.kind == tape.NotFinite:
+		return NotANumber
+	case l.kind == tape.String && !isTextBytes(l.text):
+		return BadText
+	case asText:
+		f.Type, f.Text = Text, string(l.text)
+	case l.kind == tape.True:
+		f.Type, f.HasValue, f.Value = Boolean, true, 1
+	case l.kind == tape.False:
+		f.Type, f.HasValue = Boolean, true
+	case l.kind == tape.Number:
+		if !f.setNumber(l.text) {
+			return NotANumber
+		}
+		if f.Type == Integer && !holdsExactly(f.Value, l.text) {
+			f.Text = string(l.text)
+		}
+	default:
+		return rt.interpretString(l.text, f)
+	}
+	return ""
+}
+
+func (rt *route) interpretString(text []byte, f *Fact) Code {
+	trimmed := bytes.TrimSpace(text)
+	if tape.IsNotFinite(trimmed) {
+		return NotANumber
+	}
+	if rt.decimalComma && bytes.IndexByte(trimmed, ',') >= 0 {
+		trimmed = bytes.Replace(trimmed, []byte(","), []byte("."), 1)
+	}
+	if f.Text = string(text); !isDecimal(trimmed) || !f.setNumber(trimmed) {
+		f.Type = Text
+	}
+	return ""
+}
+
+// setNumber reads a decimal number, unless it is beyond a double.
+func (f *Fact) setNumber(text []byte) bool {
+	value, err := strconv.ParseFloat(string(text), 64)
+	if err != nil {
+		return false
+	}
+	if value != 0 { // -0 is 0
+		f.Value = value
+	}
+	f.HasValue, f.Type = true, Float
+	if digits := withoutSign(text); tape.Digits(digits) == len(digits) {
+		f.Type = Integer
+	}
+	return true
+}
+
+func holdsExactly(value float64, integer []byte) bool {
+	const alwaysExact = 15
+	var digits [32]byte
+	return len(integer) <= alwaysExact || bytes.Equal(strconv.AppendFloat(digits[:0], value, 'f', 0, 64), integer)
+}
+
+func withoutSign(text []byte) []byte {
+	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
+		return text[1:]
+	}
+	return text
+}
+
+// isDecimal reports whether a string is a number. An exponent counts only after a point or with a
+// sign, because serial numbers look like 120455E3.
+func isDecimal(text []byte) bool {
+	text = withoutSign(text)
+	digits := tape.Digits(text)
+	text, point := bytes.CutPrefix(text[digits:], []byte("."))
+	if point {
+		fraction := tape.Digits(text)
+		digits, text = digits+fraction, text[fraction:]
+	}
+	if digits == 0 || len(text) == 0 {
+		return digits > 0
+	}
+	exponent := withoutSign(text[1:])
+	signed := len(exponent) < len(text)-1
+	return text[0]|0x20 == 'e' && (point || signed) && len(exponent) > 0 && tape.Digits(exponent) == len(exponent)
+}
+
+func isText(s string) bool { return utf8.ValidString(s) && strings.IndexByte(s, 0) < 0 }
+
+func isTextBytes(b []byte) bool { return utf8.Valid(b) && bytes.IndexByte(b, 0) < 0 }
+
+func badValue(code Code, l leaf, signal string) *fault {
+	switch code {
+	case EmptyValue:
+		return faultf(code, "sent %s for %s, so there is no reading to store. If that is normal for it, set nulls: skip on its route, "+
+			"or list the path under skip.", describe(l), quote(signal))
+	case NotANumber:
+		return faultf(code, "sent %s for %s, where a finite number was expected. Its sensor may have failed; if that is normal for it, "+
+			"list the word under the route's null_values and set nulls: skip.", describe(l), quote(signal))
+	default:
+		return faultf(code, "sent %s for %s, which is not valid UTF-8 or holds a NUL. If it uses another character set, "+
+			"set the route's encoding, such as windows-1252.", describe(l), quote(signal))
+	}
+}

@@ -1,0 +1,147 @@
+package decode
+
+import (
+	"cmp"
+	"slices"
+
+	"reckon/internal/decode/tape"
+	"reckon/internal/message"
+	"reckon/internal/rules"
+	"reckon/internal/topic"
+)
+
+// preset is what is known of one producer. Most are data alone; every function is optional.
+type preset struct {
+	name string
+	// topics are the default patterns. The first one's names may be used in templates.
+	topics []string
+	// claims narrows the default topics where a pattern cannot.
+	claims func(*reading) bool
+	// keys fill in what the route leaves out.
+	keys rules.Route
+	// asides match the topics of commands, metadata and notices, also below a prefix.
+	asides []*topic.Pattern
+
+	// locate reads the topic, once for each message.
+	locate func(*reading) place
+	// identify reads the names in a record. It gives the device only if deviceInPayload.
+	identify        func(*reading, tape.Node) (place, *fault)
+	deviceInPayload bool
+	// otherTime is the path to try when the one in keys has no time.
+	otherTime string
+	// ownTime means that the format, not a path, says where the time is.
+	ownTime bool
+	quality func(*tape.Tape, tape.Node) Quality
+	counter counterStyle
+	// withoutValues is the advice for a record that lacks the `value` path.
+	withoutValues string
+
+	// readDocument replaces the reading of records by the route's keys.
+	readDocument func(*reading, tape.Node)
+	// readBytes replaces all reading, for a payload that is not text.
+	readBytes func(*reading)
+	// checkRoute refuses keys that could have no effect.
+	checkRoute func(*route) *rules.Error
+
+	// shape lists paths that only this producer's JSON has all of. Each list is one way to tell.
+	shape [][]string
+}
+
+// place is what a topic or a record says of a reading's names.
+type place struct {
+	device, signal string
+	aside          bool
+}
+
+// presets lists the producers, in the order in which Recognise tries them.
+var presets = []*preset{}
+
+var noPreset preset
+
+// Presets returns the names that a route's `preset` may have.
+func Presets() []string {
+	names := make([]string, len(presets))
+	for i, p := range presets {
+		names[i] = p.name
+	}
+	slices.Sort(names)
+	return names
+}
+
+func presetOf(r rules.Route) *preset {
+	if i := slices.IndexFunc(presets, func(p *preset) bool { return p.name == r.Preset }); i >= 0 {
+		return presets[i]
+	}
+	return &noPreset
+}
+
+// fill returns the route with the preset's keys in place of those that it leaves out.
+func (p *preset) fill(r rules.Route) rules.Route {
+	k := &p.keys
+	r.Format, r.Device, r.Signal = cmp.Or(r.Format, k.Format), cmp.Or(r.Device, k.Device), cmp.Or(r.Signal, k.Signal)
+	r.Records, r.Value, r.Time = cmp.Or(r.Records, k.Records), cmp.Or(r.Value, k.Value), cmp.Or(r.Time, k.Time)
+	r.Quality, r.Sequence, r.Nulls = cmp.Or(r.Quality, k.Quality), cmp.Or(r.Sequence, k.Sequence), cmp.Or(r.Nulls, k.Nulls)
+	// Stored rules cannot tell an empty list from none, so neither may this.
+	if len(r.Skip) == 0 {
+		r.Skip = k.Skip
+	}
+	return r
+}
+
+func globs(filters ...string) []*topic.Pattern {
+	patterns := make([]*topic.Pattern, len(filters))
+	for i, filter := range filters {
+		patterns[i] = topic.Glob(filter)
+	}
+	return patterns
+}
+
+// presetSetsAside lets the preset read the topic, and reports whether it carries no readings.
+func (x *reading) presetSetsAside() bool {
+	p := x.route.preset
+	for _, aside := range p.asides {
+		if aside.Match(&x.levels, &x.spareCaptures) {
+			return true
+		}
+	}
+	if p.locate != nil {
+		x.place = p.locate(x)
+	}
+	return x.place.aside
+}
+
+// Recognise names the preset that reads m, if its topic or its payload shows one. With needsTopic,
+// the preset's default topics do not match m, so its route needs a topic of its own.
+func Recognise(m *message.Message) (name string, needsTopic, ok bool) {
+	x := reading{decoder: &Decoder{maxPayload: int(rules.Default().Limits.MaxPayload)}}
+	x.begin(m)
+	parsed := x.payload.parse(&route{}) == nil
+	for _, p := range presets {
+		if p.matchesByDefault(&x) {
+			return p.name, false, true
+		}
+	}
+	for _, p := range presets {
+		if parsed && p.hasShape(x.tape) || p.readBytes != nil && x.levels.Index(p.topics[0][:len("spBv1.0")]) >= 0 {
+			return p.name, true, true
+		}
+	}
+	return "", false, false
+}
+
+func (p *preset) matchesByDefault(x *reading) bool {
+	return slices.ContainsFunc(p.topics, func(text string) bool {
+		pattern, err := topic.ParsePattern(text)
+		return err == nil && pattern.Match(&x.levels, &x.captures) && (p.claims == nil || p.claims(x))
+	})
+}
+
+func (p *preset) hasShape(t *tape.Tape) bool {
+	document := t.First(tape.Root)
+	if t.AllObjects(document) {
+		document = t.First(document)
+	}
+	return slices.ContainsFunc(p.shape, func(paths []string) bool {
+		return !slices.ContainsFunc(paths, func(path string) bool { return t.Find(document, path) == tape.None })
+	})
+}

@@ -1,0 +1,148 @@
+package decode
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+
+	"reckon/internal/decode/tape"
+	"reckon/internal/rules"
+)
+
+// declaration is what a route says about one signal.
+type declaration struct {
+	kind     Type
+	unit     string
+	scaling  *scaling
+	min, max float64
+}
+
+func declare(s rules.Signal) (*declaration, *rules.Error) {
+	if err := oneOf(s.Type, []string{"boolean", "integer", "unsigned", "float", "text"}, "type"); err != nil {
+		return nil, err
+	}
+	d := &declaration{kind: Type(s.Type), unit: s.Unit, min: math.Inf(-1), max: math.Inf(1)}
+	scale, offset := 1.0, 0.0
+	for _, number := range []struct {
+		key      string
+		from, to *float64
+	}{{"scale", s.Scale, &scale}, {"offset", s.Offset, &offset}, {"min", s.Min, &d.min}, {"max", s.Max, &d.max}} {
+		switch {
+		case number.from == nil:
+		case !isFinite(*number.from):
+			return nil, settingError("must be a finite number; leave the key out to have none", number.key)
+		case d.kind == Text:
+			return nil, settingError("a text signal has no number; remove this key or change the type", number.key)
+		default:
+			*number.to = *number.from
+		}
+	}
+	switch {
+	case d.min > d.max:
+		return nil, settingError(fmt.Sprintf("min (%v) is above max (%v), so no value could pass; swap them", d.min, d.max), "min")
+	case scale == 0:
+		return nil, settingError("a scale of 0 would erase every reading; leave the key out for a scale of 1", "scale")
+	case !isText(d.unit):
+		return nil, settingError("a unit must be UTF-8 text without NUL; retype it", "unit")
+	case scale != 1 || offset != 0:
+		d.scaling = newScaling(scale, offset)
+	}
+	return d, nil
+}
+
+func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+// apply checks the raw value's type, scales it, and checks the result's range.
+func (d *declaration) apply(f *Fact, l leaf, flagFailure bool) *fault {
+	if !d.conform(f) {
+		return faultf(TypeMismatch, "sent %s for %s, which is declared %s. Mend the sender, change the type under the route's signals, "+
+			"or list a word that means no reading under null_values.", describe(l), quote(f.Signal), d.kind)
+	}
+	f.Unit = cmp.Or(d.unit, f.Unit)
+	if d.scaling != nil && f.HasValue {
+		if f.Value, f.Type = d.scaling.of(f.Value), Float; !isFinite(f.Value) {
+			return faultf(NotANumber, "sent %s for %s, which its scale takes beyond the largest number. Check the scale under the route's signals.",
+				describe(l), quote(f.Signal))
+		}
+		if l.kind == tape.Number {
+			f.Text = "" // the digits of a long integer, which is no longer the value
+		}
+	}
+	if d.kind != "" {
+		f.Type, f.Declared = d.kind, true
+	}
+	if !f.HasValue || f.Value >= d.min && f.Value <= d.max {
+		return nil
+	}
+	if flagFailure {
+		f.Quality = Bad
+		return nil
+	}
+	return d.outOfRange(f, l)
+}
+
+// conform reports whether a fact fits the declared type, and reads the words of a boolean.
+func (d *declaration) conform(f *Fact) bool {
+	number := f.HasValue && f.Type != Boolean
+	switch d.kind {
+	case Float:
+		return number
+	case Integer:
+		return number && f.Value == math.Trunc(f.Value)
+	case Unsigned:
+		return number && f.Value == math.Trunc(f.Value) && f.Value >= 0
+	case Boolean:
+		word := bytes.TrimSpace([]byte(f.Text))
+		if tape.IsWord(word, "on") || tape.IsWord(word, "true") {
+			f.HasValue, f.Value = true, 1
+		} else if tape.IsWord(word, "off") || tape.IsWord(word, "false") {
+			f.HasValue = true
+		}
+		return f.HasValue && (f.Value == 0 || f.Value == 1)
+	default:
+		return true
+	}
+}
+
+func (d *declaration) outOfRange(f *Fact, l leaf) *fault {
+	bound := "above its max of " + formatNumber(d.max)
+	if f.Value < d.min {
+		bound = "below its min of " + formatNumber(d.min)
+	}
+	if d.scaling != nil {
+		bound = formatNumber(f.Value) + " once scaled, and so " + bound
+	}
+	return faultf(OutOfRange, "sent %s for %s, which is %s. Check the sensor, widen the range under the route's signals, "+
+		"or set on_fail: flag to store such values as bad.", describe(l), quote(f.Signal), bound)
+}
+
+func formatNumber(v float64) string {
+	if size := math.Abs(v); size >= 1e21 || size < 1e-9 {
+		return strconv.FormatFloat(v, 'g', -1, 64)
+	}
+	return strconv.FormatFloat(v, 'f', -1, 64)
+}
+
+// scaling is (raw × scale + offset) / divisor. The divisor is the power of ten that makes the other
+// two whole, so that 3 × 0.1 is 0.3 and a value on a limit is not rounded past it.
+type scaling struct{ scale, offset, divisor float64 }
+
+func newScaling(scale, offset float64) *scaling {
+	for divisor := 1.0; divisor <= 1e9; divisor *= 10 {
+		s := scaling{math.Round(scale * divisor), math.Round(offset * divisor), divisor}
+		if s.scale/divisor == scale && s.offset/divisor == offset {
+			return &s
+		}
+	}
+	return &scaling{scale, offset, 1}
+}
+
+// The conversions keep a compiler from fusing the steps, which would round differently by machine.
+func (s *scaling) of(raw float64) float64 {
+	if v := (float64(raw*s.scale) + s.offset) / s.divisor; isFinite(v) {
+		return v
+	}
+	return float64(raw*(s.scale/s.divisor)) + s.offset/s.divisor
+}

@@ -1,0 +1,188 @@
+package decode
+
+import (
+	"errors"
+	"slices"
+
+	"reckon/internal/decode/tape"
+	"reckon/internal/message"
+)
+
+// The limits on what one message gives.
+const (
+	maxNameBytes    = 1024
+	maxDecodedBytes = 16 << 20
+)
+
+var (
+	tooManyValues = pastLimit(tape.ErrTooMany)
+	tooMuchText   = pastLimit(errors.New("decodes to more than 16 MiB of names and values"))
+)
+
+// sink gathers a Result, and holds it to the limits.
+type sink struct {
+	result Result
+	// setAside counts what was left out on purpose.
+	setAside int
+	// ownTimes says, for each fact, whether its time is the payload's own.
+	ownTimes []bool
+	// overflow is the limit that the message has passed, if any.
+	overflow      *fault
+	values, bytes int
+	topic         string
+
+	sighted smallSet[string]
+	counted smallSet[countedAt]
+}
+
+// tally is how much a sink holds at some moment.
+type tally struct{ facts, letters, setAside int }
+
+func (s *sink) tally() tally {
+	return tally{len(s.result.Facts), len(s.result.DeadLetters), s.setAside}
+}
+
+func (s *sink) reset(topic string) {
+	r := &s.result
+	*r = Result{Facts: r.Facts[:0], DeadLetters: r.DeadLetters[:0], Sightings: r.Sightings[:0], Counters: r.Counters[:0]}
+	s.setAside, s.ownTimes, s.overflow, s.values, s.bytes, s.topic = 0, s.ownTimes[:0], nil, 0, 0, topic
+	s.sighted.reset()
+	s.counted.reset()
+}
+
+// admit counts one value of this size, and reports whether the message is still within its limits.
+func (s *sink) admit(size int) bool {
+	if s.values++; s.values > tape.MaxValues {
+		s.overflow = tooManyValues
+	}
+	s.spend(size)
+	return s.overflow == nil
+}
+
+func (s *sink) spend(size int) {
+	if s.bytes += size; s.bytes > maxDecodedBytes {
+		s.overflow = tooMuchText
+	}
+}
+
+func (s *sink) store(f *Fact, ownTime bool) {
+	if f.Device == "" {
+		f.Device = unnamedDevice
+	}
+	s.result.Facts, s.ownTimes = append(s.result.Facts, *f), append(s.ownTimes, ownTime)
+}
+
+// withdraw takes back the facts that were stored since a tally.
+func (s *sink) withdraw(since tally) {
+	s.result.Facts, s.ownTimes = s.result.Facts[:since.facts], s.ownTimes[:since.facts]
+}
+
+func (s *sink) refuse(device string, problem *fault) {
+	device = s.storable(device)
+	s.add(device, problem.code, "Device "+Excerpt(device, 150)+" "+problem.predicate)
+}
+
+func (s *sink) add(device string, code Code, reason string) {
+	if len(s.result.DeadLetters) >= tape.MaxValues {
+		s.overflow = tooManyValues
+		return
+	}
+	s.result.DeadLetters = append(s.result.DeadLetters, DeadLetter{s.storable(device), code, shorten(reason)})
+}
+
+// abandon replaces all that the message gave with one dead letter.
+func (s *sink) abandon(device string, problem *fault) {
+	route := s.result.Route
+	s.reset(s.topic)
+	s.result.Route = route
+	s.refuse(device, problem)
+}
+
+// unnamedDevice stands for the empty topic, which MQTT forbids but the landing table takes.
+const unnamedDevice = "(no topic)"
+
+// storable returns a device that a dead letter can carry.
+func (s *sink) storable(device string) string {
+	switch {
+	case isStorable(device):
+		return device
+	case isStorable(s.topic):
+		return s.topic
+	case s.topic == "":
+		return unnamedDevice
+	}
+	return Excerpt(s.topic, maxNameBytes/4)
+}
+
+func isStorable(device string) bool {
+	return device != "" && len(device) <= maxNameBytes && isText(device)
+}
+
+func deviceProblem(device string) *fault {
+	switch {
+	case len(device) > maxNameBytes:
+		return faultf(TooLarge, "gave a device name of %d bytes; the limit is 1,024. Set the route's device to something shorter.", len(device))
+	case !isText(device):
+		return faultf(BadText, "gave the device name %s, which is not valid UTF-8 or holds a NUL. If it uses another character set, "+
+			"set the route's encoding.", quote(device))
+	}
+	return nil
+}
+
+func (s *sink) sight(sighting Sighting) {
+	if isStorable(sighting.Device) && s.sighted.add(sighting.Device) {
+		s.result.Sightings = append(s.result.Sightings, sighting)
+	}
+}
+
+func (s *sink) count(c Counter) {
+	if isStorable(c.Device) {
+		s.result.Counters = append(s.result.Counters, c)
+	}
+}
+
+// finish gives the message its outcome.
+func (s *sink) finish(m *message.Message) *Result {
+	r := &s.result
+	switch facts, letters := len(r.Facts) > 0, len(r.DeadLetters) > 0; {
+	case facts && (m.RetainedRepeat || m.Repeat && !slices.Contains(s.ownTimes, false)):
+		r.Outcome, r.Facts, r.DeadLetters, r.Counters, r.Rebirth = Duplicate, r.Facts[:0], r.DeadLetters[:0], r.Counters[:0], ""
+	case facts && letters:
+		r.Outcome = Partial
+	case facts:
+		r.Outcome = Stored
+	case letters:
+		r.Outcome = Dead
+	default:
+		r.Outcome = Ignored
+	}
+	if m.Retain {
+		// A replay by the broker is old, so its counter says nothing about what came since.
+		r.Counters = r.Counters[:0]
+	}
+	return r
+}
+
+// smallSet is a set that needs no map for its first member, which is nearly always its only one.
+type smallSet[T comparable] struct {
+	first  T
+	filled bool
+	others map[T]bool
+}
+
+func (s *smallSet[T]) reset() { s.filled, s.others = false, nil }
+
+// add reports whether the member is new.
+func (s *smallSet[T]) add(member T) bool {
+	switch {
+	case !s.filled:
+		s.first, s.filled = member, true
+		return true
+	case member == s.first || s.others[member]:
+		return false
+	case s.others == nil:
+		s.others = map[T]bool{}
+	}
+	s.others[member] = true
+	return true
+}
