@@ -68,6 +68,7 @@ services:
       - --sqlite-pragma=synchronous=normal
       - --dynamic-config-value=history.transferProcessorMaxPollRPS=1000
       - --dynamic-config-value=system.enableActivityEagerExecution=true
+      - --dynamic-config-value=frontend.enableServerVersionCheck=false
     ports: ["127.0.0.1:7233:7233", "127.0.0.1:8233:8233"]
     volumes: ["temporal:/home/temporal"]
     healthcheck:

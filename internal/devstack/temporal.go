@@ -32,6 +32,7 @@ func NewTemporal(program Program, dir string, port, uiPort int) *Temporal {
 	args := append([]string{
 		"server", "start-dev", "--ip", "127.0.0.1", "--port", strconv.Itoa(port),
 		"--db-filename", "temporal.db", "--log-level", "error",
+		"--dynamic-config-value", "frontend.enableServerVersionCheck=false", // It would report to Temporal Inc.
 	}, temporalTuning...)
 	if uiPort == 0 {
 		args = append(args, "--headless")
