@@ -4,6 +4,9 @@ import "github.com/spf13/cobra"
 
 func commands(a *app) []*cobra.Command {
 	return []*cobra.Command{
+		initCommand(a),
+		checkCommand(a),
+		tryCommand(a),
 		versionCommand(a),
 	}
 }

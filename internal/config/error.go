@@ -48,6 +48,9 @@ func (l lines) set(at path, line int) { l[strings.Join(at, "\x00")] = line }
 
 func (l lines) has(at ...string) bool { return l[strings.Join(at, "\x00")] != 0 }
 
+// Sets reports whether the file names a setting, even with a variable that is not set here.
+func (c *Config) Sets(at ...string) bool { return c.lines.has(at...) }
+
 // Line returns the line of a setting, such as streams, plant, routes, 2, or else that of the nearest
 // setting around it. It is 0 if the file has none of them.
 func (c *Config) Line(at ...string) int {

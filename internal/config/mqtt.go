@@ -3,14 +3,20 @@ package config
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"net"
 	"net/url"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+
+	"reckon/internal/topic"
 )
 
-// maxMQTTText is the protocol's limit for a topic filter or a client id.
-const maxMQTTText = 65535
+const maxClientID = 65535
+
+var routeName = regexp.MustCompile(`^\{\w+(\.\.\.)?\}$`)
 
 type brokerScheme struct {
 	port      string
@@ -54,7 +60,7 @@ func (v validator) mqtt(stream string, m *MQTT, at path) error {
 	m.ClientID = cmp.Or(m.ClientID, "reckon-"+stream)
 	return cmp.Or(
 		v.brokerURL(m, at),
-		v.require(len(m.ClientID) <= maxMQTTText, at.to("client_id"), "is above 65,535 bytes; shorten it"),
+		v.require(len(m.ClientID) <= maxClientID, at.to("client_id"), "is above 65,535 bytes; shorten it"),
 		v.tls(m.TLS, at.to("tls")),
 		v.topics(m.Topics, at.to("topics")),
 	)
@@ -87,7 +93,7 @@ func (v validator) topics(filters []string, at path) error {
 			continue
 		}
 		for _, earlier := range filters[:i] {
-			if earlier != "" && overlap(earlier, filter) {
+			if earlier != "" && topic.Overlap(earlier, filter) {
 				return v.fault(filterAt, "is %.80q, which overlaps %.80q, so the broker may send a message twice; keep the wider one, or make them distinct", filter, earlier)
 			}
 		}
@@ -97,42 +103,17 @@ func (v validator) topics(filters []string, at path) error {
 
 // CheckFilter says why Reckon cannot subscribe to a filter, continuing a sentence that starts with its name.
 func CheckFilter(filter string) error {
+	if err := topic.ValidateFilter(filter); err != nil {
+		return fmt.Errorf("is not valid: %w", err)
+	}
 	levels := strings.Split(filter, "/")
-	switch {
-	case filter == "" || len(filter) > maxMQTTText || strings.Contains(filter, "\x00"):
-		return errors.New(`must be a topic filter of up to 65,535 bytes, such as "plant/#"`)
-	case levels[0] == "$share" || levels[0] == "$queue":
+	if levels[0] == "$share" || levels[0] == "$queue" {
 		return errors.New("is a shared subscription, which deals one device's messages out of order; split the topics between streams instead")
 	}
-	for i, level := range levels {
-		switch {
-		case strings.ContainsAny(level, "+#") && len(level) > 1, level == "#" && i < len(levels)-1:
-			return errors.New(`has a misplaced wildcard; + stands for one whole level, and # for the rest, as in "plant/+/oven/#"`)
-		case strings.HasPrefix(level, "{") && strings.HasSuffix(level, "}"):
-			return errors.New("has a {name}, which only routes understand; subscribe with + or #")
-		}
+	if slices.ContainsFunc(levels, routeName.MatchString) {
+		return errors.New("has a {name}, which only routes understand; subscribe with + or #")
 	}
 	return nil
-}
-
-// overlap reports whether some topic matches both filters.
-func overlap(a, b string) bool {
-	if strings.HasPrefix(a, "$") != strings.HasPrefix(b, "$") {
-		return false // a wildcard never matches a leading $
-	}
-	as, bs := strings.Split(a, "/"), strings.Split(b, "/")
-	if len(as) > len(bs) {
-		as, bs = bs, as
-	}
-	for i := range as {
-		if as[i] == "#" || bs[i] == "#" {
-			return true
-		}
-		if as[i] != bs[i] && as[i] != "+" && bs[i] != "+" {
-			return false
-		}
-	}
-	return len(as) == len(bs) || bs[len(as)] == "#"
 }
 
 // clientIDs refuses two streams that would throw each other off their broker.

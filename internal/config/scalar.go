@@ -60,6 +60,9 @@ func (w *walker) scalar(node *yaml.Node, target reflect.Value, at path, enum str
 		w.unresolved.set(at, node.Line)
 		return nil
 	}
+	if _, isSwitch := booleans[strings.ToLower(text)]; isSwitch && at.key() == "ignore" && target.Type() == reflect.TypeFor[string]() {
+		return w.fault(node, at, `is not a switch; give the reason, as in "Commands are not measurements.", or remove the key`)
+	}
 	if allowed := strings.Split(enum, ","); enum != "" && !slices.Contains(allowed, text) {
 		return w.fault(node, at, "cannot be %.60q; %s", node.Value, spelling.Advice(text, allowed))
 	}

@@ -81,6 +81,7 @@ func (v validator) streams() error {
 			v.require(window > 0 && window <= maxRepeatWindow, at.to("limits", "repeat_window"), "must be from 1 to 10000000 messages"),
 			v.cron(badWindow, at.to("freshness", "during")),
 			v.mqtt(name, stream.MQTT, at.to("mqtt")),
+			v.rules(stream.Rules, at),
 		)
 		if err != nil {
 			return err

@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"reckon/internal/config"
+	"reckon/internal/decode"
+	"reckon/internal/rules"
+	"reckon/internal/trial"
+)
+
+type checkReport struct {
+	OK       bool           `json:"ok"`
+	File     string         `json:"file"`
+	Streams  int            `json:"streams"`
+	Routes   int            `json:"routes"`
+	Examples int            `json:"examples"`
+	Failures []checkFailure `json:"failures"`
+	Warnings []checkWarning `json:"warnings"`
+}
+
+type checkFailure struct {
+	Line        int                `json:"line"`
+	Stream      string             `json:"stream"`
+	Route       string             `json:"route"`
+	Topic       string             `json:"topic"`
+	Differences []trial.Difference `json:"differences"`
+	Result      trial.Result       `json:"result"`
+}
+
+type checkWarning struct {
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+func checkCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Validate the config and run its routes' examples",
+		Long:  "Validate the config and run its routes' examples, offline. Exits 1 if an example fails, and 2 if the config is not valid.",
+		Args:  cobra.NoArgs,
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		cfg, err := a.config(config.Offline)
+		if err != nil {
+			return err
+		}
+		report, err := checkConfig(cfg)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			err = printJSON(a.stdout, report)
+		} else {
+			err = report.print(a.stdout)
+		}
+		if err == nil && !report.OK {
+			return errBadAnswer
+		}
+		return err
+	}
+	return cmd
+}
+
+func checkConfig(cfg *config.Config) (*checkReport, error) {
+	report := &checkReport{File: cfg.File, Streams: len(cfg.Streams), Failures: []checkFailure{}, Warnings: []checkWarning{}}
+	if cfg.CheckListen() != nil && !cfg.Sets("http", "token") {
+		report.warn(cfg.Line("http", "listen"), "http.listen reaches beyond loopback, so the worker will not start unless http.token is set.")
+	}
+	for _, name := range cfg.StreamNames() {
+		if err := report.addWarnings(cfg, name); err != nil {
+			return nil, err
+		}
+		if err := report.addExamples(cfg, name); err != nil {
+			return nil, err
+		}
+	}
+	report.OK = len(report.Failures) == 0
+	return report, nil
+}
+
+func (r *checkReport) warn(line int, format string, args ...any) {
+	r.Warnings = append(r.Warnings, checkWarning{line, fmt.Sprintf(format, args...)})
+}
+
+func (r *checkReport) addWarnings(cfg *config.Config, name string) error {
+	stream := cfg.Streams[name]
+	if stream.Timestamping.Uncapped && stream.Timestamping.Mode != rules.Arrival {
+		r.warn(cfg.Line("streams", name, "timestamping", "uncapped"),
+			"Stream %s is uncapped, so one timestamp far ahead holds every later message at that stream time, for good. Remove it unless you trust every sender's clock.", name)
+	}
+	decoder, err := decode.Compile(stream.Rules)
+	if err != nil {
+		return err
+	}
+	for _, hidden := range decoder.Hidden() {
+		r.warn(cfg.Line("streams", name, "routes", strconv.Itoa(hidden.Route)), "In stream %s, %s.", name, hidden.Warning)
+	}
+	return nil
+}
+
+func (r *checkReport) addExamples(cfg *config.Config, name string) error {
+	routes := trial.Labelled(cfg.Streams[name].Rules).Routes
+	verdicts, err := trial.RunExamples(cfg.Streams[name].Rules, time.Now())
+	r.Routes += len(routes)
+	r.Examples += len(verdicts)
+	for _, v := range verdicts {
+		if len(v.Differences) > 0 {
+			r.Failures = append(r.Failures, checkFailure{
+				Line:   cfg.Line("streams", name, "routes", strconv.Itoa(v.Route), "examples", strconv.Itoa(v.Example)),
+				Stream: name, Route: routes[v.Route].Name, Topic: routes[v.Route].Examples[v.Example].Topic,
+				Differences: v.Differences, Result: v.Result,
+			})
+		}
+	}
+	return err
+}
+
+func (r *checkReport) print(w io.Writer) error {
+	line := func(format string, args ...any) error {
+		_, err := fmt.Fprintln(w, printable(fmt.Sprintf(format, args...)))
+		return err
+	}
+	for _, warning := range r.Warnings {
+		_ = line("%s, line %d: warning: %s", r.File, warning.Line, warning.Text)
+	}
+	for _, failure := range r.Failures {
+		_ = line("%s, line %d: the example %s of route %s in stream %s failed", r.File, failure.Line, failure.Topic, failure.Route, failure.Stream)
+		for _, difference := range failure.Differences {
+			_ = line("  %s: expected %s, got %s", difference.What, difference.Expected, difference.Actual)
+		}
+		for _, letter := range failure.Result.DeadLetters {
+			_ = line("  dead letter %s: %s", letter.Code, letter.Reason)
+		}
+	}
+	checked := plural(r.Streams, "stream") + ", " + plural(r.Routes, "route")
+	switch {
+	case !r.OK:
+		return line("%s: FAILED. %s, %d of %s failed.", r.File, checked, len(r.Failures), plural(r.Examples, "example"))
+	case r.Examples == 0:
+		return line("%s: OK. %s. There were no examples to run; add some under a route's `examples`.", r.File, checked)
+	}
+	return line("%s: OK. %s, %s passed.", r.File, checked, plural(r.Examples, "example"))
+}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"reckon/internal/config"
+)
+
+//go:embed starter.yaml
+var starterConfig []byte
+
+func initCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Write a starter config",
+		Long:  "Write a starter config, and beside it the JSON Schema with which editors complete it. No file is overwritten.",
+		Args:  cobra.NoArgs,
+	}
+	schemaOnly := cmd.Flags().Bool("schema", false, "only print this version's JSON Schema")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		schema, err := config.Schema()
+		if err != nil {
+			return err
+		}
+		if *schemaOnly {
+			_, err := a.stdout.Write(schema)
+			return err
+		}
+		return writeStarter(a, schema)
+	}
+	return cmd
+}
+
+func writeStarter(a *app, schema []byte) error {
+	file := a.configFile()
+	if err := createFile(file, starterConfig); errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists already, and was left as it is; edit it, or name another file with --config", file)
+	} else if err != nil {
+		return err
+	}
+	if err := createFile(filepath.Join(filepath.Dir(file), config.SchemaFile), schema); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	_, err := fmt.Fprintf(a.stdout, "Wrote %s. Set your database and broker in it, then run `reckon check` and `reckon worker`.\n", printable(file))
+	return err
+}
+
+// createFile fails with fs.ErrExist rather than replace a file.
+func createFile(name string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return fmt.Errorf("cannot make the folder for %s (%w); choose another place with --config", name, err)
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err == nil {
+		_, err = file.Write(content)
+		err = errors.Join(err, file.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s (%w); choose another place with --config", name, err)
+	}
+	return nil
+}

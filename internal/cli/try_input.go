@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"reckon/internal/config"
+	"reckon/internal/message"
+	"reckon/internal/rules"
+	"reckon/internal/tap"
+)
+
+// messageSource gives messages until io.EOF.
+type messageSource struct {
+	next  func() (message.Message, error)
+	close func()
+}
+
+// tryInput holds the flags that say where `try` gets its messages.
+type tryInput struct {
+	topic, payload, broker string
+	listenFor              *rules.Duration
+}
+
+func tryInputFlags(cmd *cobra.Command) *tryInput {
+	in := &tryInput{listenFor: durationFlag(cmd, "for", 10*time.Second, "with --mqtt, listen for this `LENGTH` of time; --count alone lifts the default")}
+	cmd.Flags().StringVar(&in.topic, "topic", "", "the message's `TOPIC`; with --mqtt, the filter (default: the stream's topics, or #)")
+	cmd.Flags().StringVar(&in.payload, "payload", "", "the message's payload, as `TEXT`")
+	cmd.Flags().StringVar(&in.broker, "mqtt", "", "listen to the broker at this `URL`, under a throwaway client id")
+	return in
+}
+
+func (in *tryInput) need() config.Need {
+	if in.broker != "" {
+		return config.NeedMQTT
+	}
+	return config.Offline
+}
+
+func (in *tryInput) open(cmd *cobra.Command, a *app, files []string, configured *config.MQTT) (messageSource, error) {
+	given := cmd.Flags().Changed
+	switch {
+	case given("mqtt") && given("payload"), len(files) > 0 && (given("mqtt") || given("topic") || given("payload")):
+		return messageSource{}, errors.New("messages come from one place; give a FILE, or --topic and --payload, or --mqtt")
+	case given("mqtt"):
+		return in.listen(cmd.Context(), a, configured, given("for") || !given("count"))
+	case given("for"):
+		return messageSource{}, errors.New("--for is how long to listen to a broker; add --mqtt URL")
+	case given("topic") != given("payload"):
+		return messageSource{}, errors.New("a message needs both --topic and --payload; add the other")
+	case given("topic"):
+		return oneMessage(in.topic, in.payload)
+	case len(files) == 0 || files[0] == "-":
+		if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+			fmt.Fprintln(a.stderr, `Type message lines such as {"topic":"plant/oven","payload":"21.5"}, and end with Ctrl-D.`)
+		}
+		return messageLines(cmd.Context(), "stdin", io.NopCloser(a.stdin)), nil
+	}
+	file, err := os.Open(files[0])
+	if err != nil {
+		return messageSource{}, fmt.Errorf("cannot read the messages (%w); name a file of message lines", err)
+	}
+	return messageLines(cmd.Context(), files[0], file), nil
+}
+
+func oneMessage(topic, payload string) (messageSource, error) {
+	if err := message.CheckTopic(topic); err != nil {
+		return messageSource{}, fmt.Errorf("--topic %w", err)
+	}
+	sent := false
+	next := func() (message.Message, error) {
+		if sent {
+			return message.Message{}, io.EOF
+		}
+		sent = true
+		return message.Message{Topic: topic, Payload: []byte(payload)}, nil
+	}
+	return messageSource{next: next, close: func() {}}, nil
+}
+
+// messageLines reads through a pipe, because nothing else lets Ctrl-C end a wait on stdin.
+func messageLines(ctx context.Context, name string, file io.ReadCloser) messageSource {
+	pipe, feed := io.Pipe()
+	go func() {
+		_, err := io.Copy(feed, file)
+		feed.CloseWithError(err)
+	}()
+	stop := context.AfterFunc(ctx, func() { feed.CloseWithError(ctx.Err()) })
+	reader := message.NewReader(pipe)
+	return messageSource{
+		next: func() (message.Message, error) {
+			m, err := reader.Read()
+			if err != nil && !errors.Is(err, io.EOF) {
+				err = fmt.Errorf("%s, %w", name, err)
+			}
+			return m, err
+		},
+		close: func() {
+			stop()
+			_, _ = pipe.Close(), file.Close()
+		},
+	}
+}
+
+// listen ends without an error when the time is up, or on Ctrl-C.
+func (in *tryInput) listen(ctx context.Context, a *app, configured *config.MQTT, timed bool) (messageSource, error) {
+	broker, err := in.brokerSettings(configured)
+	if err != nil {
+		return messageSource{}, err
+	}
+	listener, err := tap.Open(ctx, broker)
+	if err != nil {
+		return messageSource{}, err
+	}
+	cancel, until := func() {}, ""
+	if timed {
+		ctx, cancel = context.WithTimeout(ctx, time.Duration(*in.listenFor))
+		until = " for " + in.listenFor.String()
+	}
+	fmt.Fprintln(a.stderr, printable("Listening to "+strings.Join(broker.Topics, ", ")+" at "+broker.URL+until+". Ctrl-C stops."))
+	return messageSource{
+		next: func() (message.Message, error) {
+			m, err := listener.Next(ctx)
+			if err != nil && ctx.Err() != nil {
+				err = io.EOF
+			}
+			return m, err
+		},
+		close: func() {
+			cancel()
+			listener.Close()
+		},
+	}, nil
+}
+
+// brokerSettings lends the stream's login and certificates only to the broker that they are meant for.
+func (in *tryInput) brokerSettings(configured *config.MQTT) (config.MQTT, error) {
+	broker := config.MQTT{Topics: []string{"#"}}
+	if err := broker.SetURL(in.broker); err != nil {
+		return broker, fmt.Errorf("--mqtt %w", err)
+	}
+	if configured != nil {
+		broker.Topics = configured.Topics
+		if hostOf(configured.URL) == hostOf(broker.URL) {
+			broker.TLS = configured.TLS
+			if broker.Username == "" {
+				broker.Username, broker.Password = configured.Username, configured.Password
+			}
+		}
+	}
+	if in.topic != "" {
+		if err := config.CheckFilter(in.topic); err != nil {
+			return broker, fmt.Errorf("--topic %w", err)
+		}
+		broker.Topics = []string{in.topic}
+	}
+	return broker, nil
+}
+
+func hostOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	return strings.ToLower(parsed.Host)
+}

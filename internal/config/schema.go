@@ -1,0 +1,101 @@
+package config
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"reckon/internal/rules"
+)
+
+// SchemaFile is the name under which editors find the JSON Schema beside a config.
+const SchemaFile = "reckon.schema.json"
+
+// schema is the part of JSON Schema draft 7 that describes a config.
+type schema struct {
+	Draft       string             `json:"$schema,omitempty"`
+	Title       string             `json:"title,omitempty"`
+	Description string             `json:"description,omitempty"`
+	Type        []string           `json:"type,omitempty"`
+	Enum        []string           `json:"enum,omitempty"`
+	Pattern     string             `json:"pattern,omitempty"`
+	AnyOf       []*schema          `json:"anyOf,omitempty"`
+	Items       *schema            `json:"items,omitempty"`
+	Required    []string           `json:"required,omitempty"`
+	Properties  map[string]*schema `json:"properties,omitempty"`
+	Patterned   map[string]*schema `json:"patternProperties,omitempty"`
+	Names       *schema            `json:"propertyNames,omitempty"`
+	// Others is false or a *schema.
+	Others any `json:"additionalProperties,omitempty"`
+}
+
+const variablePattern = `\$\{.+\}`
+
+// Schema returns the config's JSON Schema, made from the same tags that the loader reads.
+// It checks shapes and names; only the loader checks everything.
+func Schema() ([]byte, error) {
+	root := schemaOf(reflect.TypeFor[Config](), "")
+	root.Draft, root.Title = "http://json-schema.org/draft-07/schema#", "Reckon's config"
+	root.Type, root.Required = []string{"object"}, []string{"streams"}
+	root.Patterned = map[string]*schema{`^(x-|\$schema$)`: {}}
+	root.Properties["streams"].Names = &schema{Pattern: streamName.String()}
+	text, err := json.MarshalIndent(root, "", "  ")
+	return append(text, '\n'), err
+}
+
+func schemaOf(t reflect.Type, key string) *schema {
+	switch {
+	case t == reflect.TypeFor[*TLS]():
+		s := schemaOf(t.Elem(), key)
+		s.Type, s.Pattern = append(s.Type, "boolean", "string"), variablePattern
+		return s
+	case t.Kind() == reflect.Pointer:
+		return schemaOf(t.Elem(), key)
+	case isScalar(t):
+		return scalarSchema(t, key)
+	case t.Kind() == reflect.Slice && isScalar(t.Elem()):
+		return &schema{Type: []string{"array", "string", "null"}, Items: &schema{Type: []string{"string", "number", "boolean", "null"}}}
+	case t.Kind() == reflect.Slice:
+		return &schema{Type: []string{"array", "null"}, Items: schemaOf(t.Elem(), key)}
+	case t.Kind() == reflect.Map:
+		return &schema{Type: []string{"object", "null"}, Others: schemaOf(t.Elem(), key)}
+	}
+	s := &schema{Type: []string{"object", "null"}, Properties: map[string]*schema{}, Others: false}
+	for _, f := range fieldsOf(t) {
+		property := schemaOf(f.Type, f.key)
+		if enum := f.Tag.Get("enum"); enum != "" {
+			property = &schema{AnyOf: []*schema{{Enum: strings.Split(enum, ",")}, {Type: []string{"string"}, Pattern: variablePattern}}}
+		}
+		property.Description = f.Tag.Get("doc")
+		s.Properties[f.key] = property
+	}
+	return s
+}
+
+// scalarSchema lets a variable stand for any value. A pattern binds strings only.
+func scalarSchema(t reflect.Type, key string) *schema {
+	switch t {
+	case reflect.TypeFor[rules.Duration]():
+		pattern := `^([0-9.]+ *[a-zµ]+ *)+$|` + variablePattern
+		if slices.Contains(mayBeOff, key) {
+			return &schema{Type: []string{"string", "boolean"}, Pattern: "^off$|" + pattern}
+		}
+		return &schema{Type: []string{"string"}, Pattern: pattern}
+	case reflect.TypeFor[rules.Size]():
+		return &schema{Type: []string{"string", "integer"}, Pattern: `^[0-9.]+ *([kKmMgG]i?)?[bB]?$|` + variablePattern}
+	case reflect.TypeFor[time.Time]():
+		return &schema{Type: []string{"string"}, Pattern: `^[0-9]{4}-[0-9]{2}-[0-9]{2}|` + variablePattern}
+	case reflect.TypeFor[rules.Reading]():
+		return &schema{Type: []string{"number", "boolean", "string"}}
+	case reflect.TypeFor[bool]():
+		return &schema{Type: []string{"boolean", "string"}, Pattern: variablePattern}
+	case reflect.TypeFor[float64]():
+		return &schema{Type: []string{"number", "string"}, Pattern: variablePattern}
+	case reflect.TypeFor[int](), reflect.TypeFor[int64]():
+		return &schema{Type: []string{"integer", "string"}, Pattern: variablePattern}
+	default:
+		return &schema{Type: []string{"string", "number"}}
+	}
+}
