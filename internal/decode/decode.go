@@ -14,6 +14,7 @@ import (
 	"strconv"
 
 	"reckon/internal/decode/expression"
+	"reckon/internal/decode/sparkplug"
 	"reckon/internal/decode/tape"
 	"reckon/internal/message"
 	"reckon/internal/rules"
@@ -115,6 +116,8 @@ type reading struct {
 	scratch       []byte
 	machine       expression.Machine
 	operands      []expression.Value
+	sparkplug     sparkplug.Parser
+	tags          []tape.Node
 	metadata      metadataCaches
 }
 

@@ -16,8 +16,11 @@ type field struct {
 
 func (rt *route) newField(path string) field {
 	rt.fields++
-	return field{path, rt.fields - 1}
+	return field{path, rt.fields}
 }
+
+// presetSlot is kept for a field that a preset looks up by itself.
+const presetSlot = 0
 
 const notLookedUp tape.Node = -1
 
@@ -27,11 +30,14 @@ type scope struct {
 	document    tape.Node
 	found       []tape.Node
 	guessedTime tape.Node
+	// quality is what qualityNode was last read as.
+	qualityNode tape.Node
+	quality     Quality
 }
 
 func (s *scope) enter(document tape.Node, rt *route) {
-	s.document, s.guessedTime = document, notLookedUp
-	s.found = slices.Grow(s.found[:0], rt.fields)[:rt.fields]
+	s.document, s.guessedTime, s.qualityNode = document, notLookedUp, notLookedUp
+	s.found = slices.Grow(s.found[:0], rt.fields+1)[:rt.fields+1]
 	for i := range s.found {
 		s.found[i] = notLookedUp
 	}

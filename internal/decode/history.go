@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"reckon/internal/decode/sparkplug"
 	"reckon/internal/message"
 )
 
@@ -98,4 +99,6 @@ func (c *metadataCache[T]) get(m *message.Message, parse func(raw []byte) (T, in
 }
 
 type metadataCaches struct {
+	births  metadataCache[*sparkplug.Birth]
+	siemens metadataCache[siemensNames]
 }

@@ -2,6 +2,7 @@ package decode
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,7 +23,7 @@ func (x *reading) emit(rec *record, l leaf) {
 		return
 	}
 	rt := x.route
-	if rt.skipNulls && rt.meansNull(l) {
+	if rt.skipNulls && rt.meansNull(l) || rt.preset.skipsByName && x.skipsName(rec) {
 		x.out.setAside++
 		return
 	}
@@ -49,6 +50,41 @@ func (x *reading) emit(rec *record, l leaf) {
 		}
 	}
 	x.out.store(&f, rec.stamp.own)
+}
+
+// emitFault dead-letters the value that x.name names, unless the route skips it.
+func (x *reading) emitFault(rec *record, problem *fault) {
+	switch {
+	case !x.out.admit(len(rec.device) + len(x.name)):
+	case x.skipsName(rec):
+		x.out.setAside++
+	default:
+		x.out.refuse(rec.device, problem)
+	}
+}
+
+// skipsName applies the route's `skip` to x.name, for formats whose names are not paths on a tape.
+func (x *reading) skipsName(rec *record) bool {
+	if len(x.route.Skip) == 0 {
+		return false
+	}
+	name, _ := cutPart(string(x.name), rec.prefix)
+	return slices.ContainsFunc(x.route.Skip, func(path string) bool { return leadsTo(path, name) })
+}
+
+// leadsTo reports whether a path, in which * is any one part, is name or is above it.
+func leadsTo(path, name string) bool {
+	more := true
+	for want := range strings.SplitSeq(path, ".") {
+		if !more {
+			return false
+		}
+		var part string
+		if part, name, more = strings.Cut(name, "."); want != "*" && want != part {
+			return false
+		}
+	}
+	return true
 }
 
 func (x *reading) nameProblem(rec *record) *fault {

@@ -33,6 +33,8 @@ type preset struct {
 	ownTime bool
 	quality func(*tape.Tape, tape.Node) Quality
 	counter counterStyle
+	// skipsByName means that `skip` names signals rather than paths.
+	skipsByName bool
 	// withoutValues is the advice for a record that lacks the `value` path.
 	withoutValues string
 
@@ -45,16 +47,23 @@ type preset struct {
 
 	// shape lists paths that only this producer's JSON has all of. Each list is one way to tell.
 	shape [][]string
+	// marker is a topic level that only this producer uses.
+	marker string
 }
 
 // place is what a topic or a record says of a reading's names.
 type place struct {
 	device, signal string
 	aside          bool
+	// tags names the ids that the payload uses, and collection is the group that they are sent in.
+	tags       map[string]string
+	collection string
 }
 
 // presets lists the producers, in the order in which Recognise tries them.
-var presets = []*preset{}
+var presets = []*preset{
+	&sparkplugB, &siemensIE, &opcUA, &umh, &ttn, &chirpStack, &zigbee2MQTT, &tasmota, &shelly, &kepware, &telegraf, &hiveMQEdge,
+}
 
 var noPreset preset
 
@@ -72,6 +81,12 @@ func presetOf(r rules.Route) *preset {
 	if i := slices.IndexFunc(presets, func(p *preset) bool { return p.name == r.Preset }); i >= 0 {
 		return presets[i]
 	}
+	switch r.Format {
+	case "senml":
+		return &senML
+	case "influx":
+		return &telegraf
+	}
 	return &noPreset
 }
 
@@ -86,6 +101,22 @@ func (p *preset) fill(r rules.Route) rules.Route {
 		r.Skip = k.Skip
 	}
 	return r
+}
+
+// refuseKeys returns an error for the first of these keys that the route sets.
+func refuseKeys(rt *route, because string, keys ...string) *rules.Error {
+	r := &rt.own
+	set := map[string]bool{
+		"when": r.When != "", "format": r.Format != "" && r.Format != "auto", "encoding": r.Encoding != "",
+		"records": r.Records != "", "value": r.Value != "", "time": r.Time != "" && r.Time != noTime,
+		"time_unit": r.TimeUnit != "", "time_layout": r.TimeLayout != "", "quality": r.Quality != "",
+		"sequence": r.Sequence != "", "require": len(r.Require) > 0,
+		"device": rt.device.readsPayload(), "signal": rt.signal.readsPayload(),
+	}
+	if i := slices.IndexFunc(keys, func(key string) bool { return set[key] }); i >= 0 {
+		return settingError("this would have no effect, because "+because+"; remove it", keys[i])
+	}
+	return nil
 }
 
 func globs(filters ...string) []*topic.Pattern {
@@ -122,7 +153,7 @@ func Recognise(m *message.Message) (name string, needsTopic, ok bool) {
 		}
 	}
 	for _, p := range presets {
-		if parsed && p.hasShape(x.tape) || p.readBytes != nil && x.levels.Index(p.topics[0][:len("spBv1.0")]) >= 0 {
+		if parsed && p.hasShape(x.tape) || p.marker != "" && x.levels.Index(p.marker) >= 0 {
 			return p.name, true, true
 		}
 	}

@@ -13,7 +13,10 @@ func (x *reading) qualityOf(record tape.Node) Quality {
 	case n == tape.None || x.tape.Kind(n) == tape.Null:
 		return ""
 	case rt.preset.quality != nil && (rt.own.Quality == "" || rt.own.Quality == rt.preset.keys.Quality):
-		return rt.preset.quality(x.tape, n)
+		if x.scope.qualityNode != n {
+			x.scope.qualityNode, x.scope.quality = n, rt.preset.quality(x.tape, n)
+		}
+		return x.scope.quality
 	}
 	return plainQuality(x.leafAt(n))
 }

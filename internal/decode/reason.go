@@ -22,6 +22,11 @@ func faultf(code Code, format string, args ...any) *fault {
 	return &fault{code, fmt.Sprintf(format, args...)}
 }
 
+// about names the value, for a fault that as a rule costs a whole record.
+func (f *fault) about(signal []byte) *fault {
+	return &fault{f.code, "(signal " + quote(signal) + ") " + f.predicate}
+}
+
 // Excerpt makes any bytes safe to show and to store: valid UTF-8 on one line, with control
 // characters and invalid bytes escaped, cut with an ellipsis after limit characters.
 func Excerpt[T string | []byte](text T, limit int) string {

@@ -204,3 +204,6 @@ func IsNotFinite(text []byte) bool {
 
 // Single reports whether the payload is exactly one leaf.
 func (t *Tape) Single() bool { return len(t.nodes) == int(Root)+2 && !t.Kind(Root+1).Container() }
+
+// Size returns how many bytes of text the tape holds.
+func (t *Tape) Size() int { return len(t.text) }

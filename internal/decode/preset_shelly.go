@@ -1,0 +1,44 @@
+package decode
+
+import (
+	"slices"
+	"strings"
+
+	"reckon/internal/decode/tape"
+	"reckon/internal/rules"
+)
+
+// shelly reads the status notifications of Shelly's second and later generations.
+var shelly = preset{
+	name:   "shelly",
+	topics: []string{"{prefix...}/events/rpc", "{prefix...}/online", "{prefix...}/status/+", "{prefix...}/command/#", "{prefix...}/rpc"},
+	claims: isShellyTopic,
+	keys: rules.Route{
+		Device: "{.src}", Value: "params", Time: "params.ts",
+		Skip: []string{"*.id", "*.aenergy.minute_ts", "*.ret_aenergy.minute_ts"},
+	},
+	asides: globs("#/online", "#/status", "#/status/+", "#/command", "#/command/+"),
+	locate: func(x *reading) place {
+		last := x.levels.Len() - 1
+		return place{aside: x.levels.At(last) == "rpc" && x.levels.At(last-1) != "events"}
+	},
+	readDocument: func(x *reading, document tape.Node) {
+		if x.tape.Is(x.tape.Member(document, "method"), "NotifyEvent") {
+			x.out.setAside++
+			return
+		}
+		x.readRecords(document)
+	},
+}
+
+// isShellyTopic keeps the preset from setting aside other producers' topics, since a Shelly's prefix may be anything.
+func isShellyTopic(x *reading) bool {
+	topic, last := x.message.Topic, x.levels.At(x.levels.Len()-1)
+	if strings.HasSuffix(topic, "/events/rpc") || strings.HasPrefix(topic, "shelly") || strings.Contains(topic, "/shelly") {
+		return !strings.HasPrefix(topic, "shellies/")
+	}
+	if last == "online" {
+		return !strings.HasPrefix(topic, "shellies/") && (string(x.message.Payload) == "true" || string(x.message.Payload) == "false")
+	}
+	return strings.Contains(last, ":") || slices.Contains([]string{"sys", "wifi", "eth", "ble", "cloud", "mqtt", "ws"}, last)
+}

@@ -1,0 +1,27 @@
+package decode
+
+import (
+	"cmp"
+
+	"reckon/internal/rules"
+)
+
+// tasmota reads Tasmota's telemetry. Its Time is local, so the route should have a timezone.
+var tasmota = preset{
+	name:   "tasmota",
+	topics: []string{"tele/{device...}/+", "cmnd/+/#", "stat/+/+", "tasmota/discovery/#"},
+	keys:   rules.Route{Time: "Time"},
+	asides: globs("#/cmnd/#", "#/stat/#", "#/LWT", "#/INFO1", "#/INFO2", "#/INFO3", "#/tasmota/discovery/#"),
+	locate: locateTasmota,
+	marker: "tele",
+}
+
+// locateTasmota takes the device from either order of levels: tele/shed/SENSOR or shed/tele/SENSOR.
+func locateTasmota(x *reading) place {
+	l, tele := &x.levels, x.levels.Index("tele")
+	var between, before string
+	if tele >= 0 {
+		between, before = l.Span(tele+1, l.Len()-1), l.At(tele-1)
+	}
+	return place{device: cmp.Or(x.captures.Get("device"), between, before, l.At(l.Len()-2))}
+}

@@ -1,0 +1,43 @@
+package decode
+
+import (
+	"strings"
+
+	"reckon/internal/rules"
+)
+
+// umh reads the United Manufacturing Hub, classic and Core.
+var umh = preset{
+	name:   "umh",
+	topics: []string{"umh/v1/#"},
+	claims: func(x *reading) bool { return umhContract(x) >= 0 },
+	keys:   rules.Route{Time: "timestamp_ms"},
+	locate: locateUMH,
+	marker: "_historian",
+}
+
+// umhContract finds the level that ends the location, such as _historian.
+func umhContract(x *reading) int {
+	for i := range x.levels.Len() {
+		if strings.HasPrefix(x.levels.At(i), "_") {
+			return i
+		}
+	}
+	return -1
+}
+
+func locateUMH(x *reading) place {
+	l, contract := &x.levels, umhContract(x)
+	if contract < 0 {
+		return place{}
+	}
+	location := 0
+	if root := l.Index("umh"); root >= 0 && l.At(root+1) == "v1" {
+		location = root + 2
+	}
+	return place{
+		device: l.Span(location, contract),
+		signal: strings.ReplaceAll(l.Span(contract+1, l.Len()), "/", "."),
+		aside:  l.At(contract) == "_analytics" || l.At(contract) == "_local",
+	}
+}

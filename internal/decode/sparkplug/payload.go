@@ -1,0 +1,175 @@
+// Package sparkplug parses Sparkplug B payloads, and spells their values as JSON would.
+package sparkplug
+
+import (
+	"errors"
+	"iter"
+
+	"reckon/internal/decode/tape"
+)
+
+// ErrBroken is the error for bytes that are not a Sparkplug B payload.
+var ErrBroken = errors.New("not a Sparkplug B payload")
+
+// Payload is one message. Its byte slices point into what was parsed.
+type Payload struct {
+	Timestamp, Seq       uint64
+	HasTimestamp, HasSeq bool
+	// Metrics holds every metric in order, each template followed by its members.
+	Metrics []Metric
+	// Compressed means that Body holds the real payload.
+	Compressed bool
+	Body       []byte
+}
+
+// Metric is one named or aliased value.
+type Metric struct {
+	Name                   []byte
+	Alias, Timestamp       uint64
+	HasAlias, HasTimestamp bool
+	Type                   Datatype
+	Value                  Value
+	Null, Transient        bool
+	Quality                int32
+	HasQuality             bool
+
+	// Descendants counts the metrics after this one that are inside it.
+	Descendants int
+	// TemplateRef names the definition of a template, unless it is a Definition itself.
+	TemplateRef []byte
+	Definition  bool
+}
+
+// Parser holds buffers between payloads. The zero value is ready.
+type Parser struct {
+	payload Payload
+	values  int
+}
+
+// Parse reads a payload, which the next call reuses. The error is ErrBroken, tape.ErrTooDeep or
+// tape.ErrTooMany.
+func (p *Parser) Parse(data []byte) (*Payload, error) {
+	out := &p.payload
+	*out, p.values = Payload{Metrics: out.Metrics[:0]}, 0
+	known := len(data) == 0
+	w := wire{rest: data}
+	for w.next() {
+		switch {
+		case w.isVarint(1):
+			out.Timestamp, out.HasTimestamp = w.bits, true
+		case w.isBytes(2):
+			w.fail(p.metric(w.bytes, 1))
+		case w.isVarint(3):
+			out.Seq, out.HasSeq = w.bits, true
+		case w.isBytes(4):
+			out.Compressed = string(w.bytes) == "SPBV1.0_COMPRESSED"
+		case w.isBytes(5):
+			out.Body = w.bytes
+		default:
+			continue
+		}
+		known = true
+	}
+	if !known {
+		// Short text can pass for protobuf with only unknown fields.
+		w.fail(ErrBroken)
+	}
+	return out, w.err
+}
+
+func (p *Parser) count() error {
+	if p.values++; p.values > tape.MaxValues {
+		return tape.ErrTooMany
+	}
+	return nil
+}
+
+func (p *Parser) metric(data []byte, depth int) error {
+	if depth > tape.MaxDepth {
+		return tape.ErrTooDeep
+	}
+	var m Metric
+	at := len(p.payload.Metrics)
+	p.payload.Metrics = append(p.payload.Metrics, m)
+	w := wire{rest: data}
+	for w.next() {
+		switch {
+		case w.isBytes(1):
+			m.Name = w.bytes
+		case w.isVarint(2):
+			m.Alias, m.HasAlias = w.bits, true
+		case w.isVarint(3):
+			m.Timestamp, m.HasTimestamp = w.bits, true
+		case w.isVarint(4):
+			m.Type = Datatype(w.bits)
+		case w.isVarint(6):
+			m.Transient = w.bits != 0
+		case w.isVarint(7):
+			m.Null = w.bits != 0
+		case w.isBytes(9):
+			w.fail(m.readProperties(w.bytes))
+		case w.value(10, InExtension, &m.Value) && m.Value.In == InTemplate:
+			w.fail(p.template(w.bytes, &m, depth))
+		}
+	}
+	if m.Descendants = len(p.payload.Metrics) - at - 1; m.Value.In == InDataSet {
+		w.fail(p.checkDataSet(m.Value.Bytes))
+	} else if m.Descendants == 0 {
+		w.fail(p.count())
+	}
+	p.payload.Metrics[at] = m
+	return w.err
+}
+
+func (p *Parser) template(data []byte, m *Metric, depth int) error {
+	w := wire{rest: data}
+	for w.next() {
+		switch {
+		case w.isBytes(2):
+			w.fail(p.metric(w.bytes, depth+1))
+		case w.isBytes(4):
+			m.TemplateRef = w.bytes
+		case w.isVarint(5):
+			m.Definition = w.bits != 0
+		}
+	}
+	return w.err
+}
+
+// readProperties finds Quality in a property set, whose keys and values are parallel lists.
+func (m *Metric) readProperties(data []byte) error {
+	position, keys := -1, wire{rest: data}
+	for i := 0; keys.nextBytes(1); i++ {
+		if string(keys.bytes) == "Quality" {
+			position = i
+		}
+	}
+	values := wire{rest: data}
+	for i := 0; i <= position && values.nextBytes(2); i++ {
+		if i == position {
+			keys.fail(m.readQuality(values.bytes))
+		}
+	}
+	return keys.err
+}
+
+func (m *Metric) readQuality(property []byte) error {
+	w := wire{rest: property}
+	for w.next() {
+		if w.isVarint(3) || w.isVarint(4) {
+			m.Quality, m.HasQuality = int32(w.bits), true
+		}
+	}
+	return w.err
+}
+
+// Siblings yields the metrics of one level, each with its descendants.
+func Siblings(metrics []Metric) iter.Seq2[*Metric, []Metric] {
+	return func(yield func(*Metric, []Metric) bool) {
+		for i := 0; i < len(metrics); i += 1 + metrics[i].Descendants {
+			if !yield(&metrics[i], metrics[i+1:i+1+metrics[i].Descendants]) {
+				return
+			}
+		}
+	}
+}
