@@ -1,7 +1,6 @@
 package cli
 
 import (
-
 	"errors"
 	"fmt"
 	"io"
@@ -46,7 +45,9 @@ func tryCommand(a *app) *cobra.Command {
 			return err
 		}
 		defer source.close()
-		show := func(topic string, result trial.Result) error { return printTrial(a.stdout, topic, result, cfg.Location) }
+		show := func(topic string, result trial.Result) error {
+			return printTrial(a.stdout, topic, result, cfg.Location)
+		}
 		if *asJSON {
 			show = func(_ string, result trial.Result) error { return printJSON(a.stdout, result) }
 		}

@@ -20,7 +20,7 @@ type Difference struct {
 }
 
 const (
-	none = "none"
+	none      = "none"
 	maxListed = 8
 )
 
