@@ -63,13 +63,13 @@ func (in *tryInput) open(cmd *cobra.Command, a *app, files []string, configured 
 		if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 			fmt.Fprintln(a.stderr, `Type message lines such as {"topic":"plant/oven","payload":"21.5"}, and end with Ctrl-D.`)
 		}
-		return messageLines(cmd.Context(), "stdin", io.NopCloser(a.stdin)), nil
+		return messageLines(cmd.Context(), "stdin", io.NopCloser(a.stdin), a.stderr), nil
 	}
 	file, err := os.Open(files[0])
 	if err != nil {
 		return messageSource{}, fmt.Errorf("cannot read the messages (%w); name a file of message lines", err)
 	}
-	return messageLines(cmd.Context(), files[0], file), nil
+	return messageLines(cmd.Context(), files[0], file, a.stderr), nil
 }
 
 func oneMessage(topic, payload string) (messageSource, error) {
@@ -88,19 +88,24 @@ func oneMessage(topic, payload string) (messageSource, error) {
 }
 
 // messageLines reads through a pipe, because nothing else lets Ctrl-C end a wait on stdin.
-func messageLines(ctx context.Context, name string, file io.ReadCloser) messageSource {
+func messageLines(ctx context.Context, name string, file io.ReadCloser, notes io.Writer) messageSource {
 	pipe, feed := io.Pipe()
 	go func() {
 		_, err := io.Copy(feed, file)
 		feed.CloseWithError(err)
 	}()
 	stop := context.AfterFunc(ctx, func() { feed.CloseWithError(ctx.Err()) })
-	reader := message.NewReader(pipe)
+	reader, warned := message.NewReader(pipe), false
 	return messageSource{
 		next: func() (message.Message, error) {
 			m, err := reader.Read()
 			if err != nil && !errors.Is(err, io.EOF) {
 				err = fmt.Errorf("%s, %w", name, err)
+			}
+			if !warned && m.TimestampLooksLikeSeconds() {
+				warned = true
+				fmt.Fprintf(notes, "%s, line %d: warning: timestamp %d looks like seconds, but is read as Unix milliseconds, so it means 1970.\n",
+					printable(name), reader.Line(), m.ClientTS)
 			}
 			return m, err
 		},

@@ -81,3 +81,10 @@ func TestTryKeepsTheConfigsLoginFromOtherBrokers(t *testing.T) {
 		assert.Equal(t, username == "", broker.Password == "", url)
 	}
 }
+
+func TestTryWarnsOnceOfTimestampsInSeconds(t *testing.T) {
+	line := `{"topic":"plant/7","payload":"1","timestamp":1772445600}` + "\n"
+	got := invoke(t, ovenLine+line+line, "try", savedConfig(t, ovensConfig))
+	assert.Equal(t, exitFine, got.exit)
+	assert.Regexp(t, `^stdin, line 2: warning: timestamp 1772445600 looks like seconds.*\n$`, got.stderr)
+}

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -22,7 +20,6 @@ var (
 	lineEnds        = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	pastedIndention = regexp.MustCompile(`(?m)^[ \x{a0}]*\x{a0}`)
 	jsonEscape      = regexp.MustCompile(`\\u[dD][89abAB]..\\u....|\\.`)
-	errorLine       = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
 // parseYAML returns the top node of the file's one document.
@@ -83,48 +80,6 @@ func yamlEscape(escape string) string {
 		return char
 	}
 	return escape
-}
-
-// slips are the usual causes of a syntax error, which the parser's own words do not reveal.
-var slips = []struct {
-	line    *regexp.Regexp
-	problem string
-}{
-	{regexp.MustCompile(`^ *\t\s*\S`), "the line is indented with a tab, which YAML forbids; indent with spaces"},
-	{regexp.MustCompile(`(:|-|\[|,)\s*[“”„‘’]`), `the line has typographic quotes; use straight ones (")`},
-	{regexp.MustCompile(`^[^"']*[{\[][^"']*\$\{`), `inside { } or [ ], a variable needs quotes, as in "${NAME}"`},
-	{regexp.MustCompile(`^[^"']*(\[\s*|,\s+|:\s+)#\s*[\]},]`), `an unquoted # starts a comment; write "#"`},
-	{regexp.MustCompile(`^[^"']*(:\s+\{[\w.]+\}[^\s,}]|[{\[][^"']*/\{[\w.]+\})`), `a value with {name} in it needs quotes, as in "{line}/{oven}"`},
-	{regexp.MustCompile(`^[^"']*:\s+(\*[\s/]|[@%` + "`" + `])`), `a value that starts with *, @ or % needs quotes, as in "*/5 * * * *"`},
-	{regexp.MustCompile(`:\s+"[^"]*\\[^"\\/ntu]`), `inside double quotes a backslash starts an escape; use single quotes, as in 'C:\certs\ca.pem'`},
-	{regexp.MustCompile(`:\s+"\{"`), `JSON needs single quotes around it, as in '{"temp":21.5}'`},
-	{regexp.MustCompile(`^[\s-]*\w+:\s+[^\s"'{\[#&|>][^#]*:\s`), `a value with a colon and a space in it needs quotes`},
-	{regexp.MustCompile(`^\s*\w+:[^\s/]`), "the colon after a key needs a space after it"},
-	{regexp.MustCompile(`^\s*(//|/\*)`), "a comment starts with #"},
-}
-
-// syntaxError never quotes the file: a broken line may hold a password.
-func syntaxError(name, text string, err error) error {
-	lines := strings.Split(text, "\n")
-	complaint := errorLine.ReplaceAllString(err.Error(), "")
-	if anchor, ok := strings.CutPrefix(complaint, "unknown anchor '"); ok {
-		anchor, _, _ = strings.Cut(anchor, "'")
-		at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "*"+anchor) })
-		return &Error{name, at + 1, "a value that starts with * refers to an anchor, and there is none of that name above; put the value in quotes, or define the anchor"}
-	}
-	reported := 1
-	if match := errorLine.FindStringSubmatch(err.Error()); match != nil && match[1] != "" {
-		reported, _ = strconv.Atoi(match[1])
-	}
-	// The parser often names the line on which the enclosing block starts, or the one after the slip.
-	for i := max(reported-2, 0); i < len(lines); i++ {
-		for _, slip := range slips {
-			if !strings.HasPrefix(strings.TrimSpace(lines[i]), "#") && slip.line.MatchString(lines[i]) {
-				return &Error{name, i + 1, slip.problem}
-			}
-		}
-	}
-	return &Error{name, reported, "this is not valid YAML (" + complaint + "); check the indentation, quotes and brackets here and just below"}
 }
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }

@@ -28,3 +28,9 @@ type Message struct {
 	// RetainedRepeat means that Retain is set and these are the bytes that the topic last carried.
 	RetainedRepeat bool
 }
+
+// TimestampLooksLikeSeconds reports whether the envelope time would be a date from 2001 to 2286 if it
+// were in seconds. It is taken literally all the same, but the sender deserves a warning.
+func (m *Message) TimestampLooksLikeSeconds() bool {
+	return m.HasClientTS && m.ClientTS >= 1e9 && m.ClientTS < 1e10
+}

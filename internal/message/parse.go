@@ -101,18 +101,22 @@ func keyIndex(quoted []byte) int {
 	return slices.IndexFunc(keyNames[:], func(known string) bool { return known == string(name) })
 }
 
+var strayComma = regexp.MustCompile(`(,\s*\}|\}\s*,)$`)
+
 func syntaxError(line []byte) error {
 	const shape = `write one JSON object a line, such as {"topic":"plant/oven","payload":"21.5"}`
 	var syntax *json.SyntaxError
 	switch {
 	case bytes.HasPrefix(line, []byte("[")):
 		return errors.New("this is a JSON array; " + shape + ", as `jq -c '.[]'` does")
+	case bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("```")):
+		return errors.New("JSON has no comments or Markdown fences; remove this line")
 	case !bytes.HasPrefix(line, []byte("{")):
 		return errors.New("this is not a JSON object; " + shape)
 	case bytes.HasPrefix(line, []byte("{“")) || bytes.HasPrefix(line, []byte("{'")):
 		return errors.New(`JSON needs straight double quotes ("); ` + shape)
-	case bytes.HasSuffix(line, []byte("},")):
-		return errors.New("a comma follows the object; " + shape)
+	case strayComma.Match(line):
+		return errors.New("there is a comma after the last value or after the object; remove it")
 	case errors.As(json.Unmarshal(line, new(json.RawMessage)), &syntax) && syntax.Offset < int64(len(line)):
 		return fmt.Errorf("the JSON breaks at byte %d; %s", syntax.Offset, shape)
 	default:
