@@ -1,0 +1,207 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+)
+
+// Window is a range of arrival times that includes From and excludes To. A zero time leaves that end open.
+type Window struct{ From, To time.Time }
+
+func (w Window) from() pgtype.Timestamptz { return bound(w.From, pgtype.NegativeInfinity) }
+func (w Window) to() pgtype.Timestamptz   { return bound(w.To, pgtype.Infinity) }
+
+func bound(t time.Time, open pgtype.InfinityModifier) pgtype.Timestamptz {
+	if t.IsZero() {
+		return pgtype.Timestamptz{InfinityModifier: open, Valid: true}
+	}
+	return pgtype.Timestamptz{Time: t, Valid: true}
+}
+
+// Counts are the terms of the books.
+type Counts struct {
+	Received   int64 `json:"received"`
+	Pending    int64 `json:"pending"`
+	Archived   int64 `json:"archived"`
+	Expired    int64 `json:"expired"`
+	WrittenOff int64 `json:"written_off"`
+	InFlight   int64 `json:"in_flight"`
+	Stored     int64 `json:"stored"`
+	Partial    int64 `json:"partial"`
+	Dead       int64 `json:"dead"`
+	Ignored    int64 `json:"ignored"`
+	Duplicate  int64 `json:"duplicate"`
+	Facts      int64 `json:"facts"`
+	Gaps       int64 `json:"gaps"`
+}
+
+// Recount is a stream's books for a window, counted from the rows.
+type Recount struct {
+	Stream   string `json:"stream"`
+	Balanced bool   `json:"balanced"`
+	Counts
+	Discrepancies []Discrepancy `json:"discrepancies"`
+	// From and To are the edges that were used. Widened means that one fell in expired time and moved to its minute.
+	From    time.Time `json:"from,omitzero"`
+	To      time.Time `json:"to,omitzero"`
+	Widened bool      `json:"widened,omitempty"`
+}
+
+// listedDiscrepancies keeps a report readable when a whole table is gone.
+const listedDiscrepancies = 100
+
+func (r *Recount) fail(d Discrepancy) {
+	r.Balanced = false
+	switch {
+	case len(r.Discrepancies) < listedDiscrepancies:
+		r.Discrepancies = append(r.Discrepancies, d)
+	case len(r.Discrepancies) == listedDiscrepancies:
+		r.Discrepancies = append(r.Discrepancies, Discrepancy{Text: "There are more. Narrow the range to see them."})
+	}
+}
+
+// Books counts what was received and what became of it.
+type Books struct{ db *DB }
+
+// Books returns the books of all streams.
+func (db *DB) Books() Books { return Books{db} }
+
+// StreamName is a stream that has rules, or that only has rows waiting in landing.
+type StreamName struct {
+	Name       string
+	Configured bool
+}
+
+// Streams lists the streams by name.
+func (b Books) Streams(ctx context.Context) ([]StreamName, error) {
+	return collect[StreamName](ctx, b.db.pool, `SELECT stream, configured FROM reckon.stream_names ORDER BY stream`)
+}
+
+// Recount counts a window from the rows, as of its first statement. It changes nothing, and holds no snapshot for long.
+func (b Books) Recount(ctx context.Context, stream string, window Window) (Recount, error) {
+	for {
+		start, err := b.startRecount(ctx, stream, window)
+		if err != nil {
+			return Recount{}, fmt.Errorf("recount stream %s: %w", stream, err)
+		}
+		recount, err := b.recountFrom(ctx, stream, window, start)
+		if err != nil {
+			return Recount{}, fmt.Errorf("recount stream %s: %w", stream, err)
+		}
+		if recount.Balanced {
+			return recount, nil
+		}
+		// Retention or a write-off may have moved messages between the terms while they were counted.
+		end, err := b.startRecount(ctx, stream, window)
+		if err != nil || end.RetainedSeq == start.RetainedSeq && end.WrittenOff == start.WrittenOff {
+			return recount, err
+		}
+	}
+}
+
+// recountStart is the row of the SQL function recount_start.
+type recountStart struct {
+	From, To                                     pgtype.Timestamptz
+	Received, Pending, Expired, WrittenOff, Gaps int64
+	FirstSeq, NextSeq, RetainedSeq, TailSeq      int64
+	ShortMinutes                                 []time.Time
+	ShortCounts                                  []int64
+}
+
+func (b Books) startRecount(ctx context.Context, stream string, window Window) (recountStart, error) {
+	return collectOne[recountStart](ctx, b.db.pool, `SELECT * FROM reckon.recount_start($1, $2, $3)`, stream, window.from(), window.to())
+}
+
+func (b Books) recountFrom(ctx context.Context, stream string, asked Window, start recountStart) (Recount, error) {
+	r := Recount{
+		Stream: stream, Balanced: true, Discrepancies: []Discrepancy{}, From: start.From.Time.UTC(), To: start.To.Time.UTC(),
+		Counts: Counts{Received: start.Received, Pending: start.Pending, Expired: start.Expired, WrittenOff: start.WrittenOff, Gaps: start.Gaps},
+	}
+	r.Widened = r.From.UnixMicro() != asked.From.UnixMicro() || r.To.UnixMicro() != asked.To.UnixMicro()
+	for i, minute := range start.ShortMinutes {
+		r.fail(shortMinute(minute, start.ShortCounts[i]))
+	}
+	// With no window, the spans must also reach without a hole from the retained start to the sequencer's next seq.
+	whole := asked == Window{}
+	position := start.FirstSeq
+	for {
+		var spans []recountedSpan
+		err := b.db.snapshot(ctx, func(tx pgx.Tx) (err error) {
+			spans, err = recountStep(ctx, tx, stream, position, start.NextSeq, Window{r.From, r.To})
+			return err
+		})
+		if err != nil {
+			return r, err
+		}
+		if len(spans) == 0 {
+			break
+		}
+		if whole && spans[0].FirstSeq > position {
+			r.fail(unledgered(position, spans[0].FirstSeq))
+		}
+		for _, span := range spans {
+			r.add(span)
+			position = span.NextSeq
+		}
+	}
+	if whole && position < start.TailSeq {
+		r.fail(unledgered(position, start.TailSeq))
+	}
+	r.checkEquations()
+	return r, nil
+}
+
+func (r *Recount) add(span recountedSpan) {
+	r.Received -= span.Outside
+	r.Archived += span.Archived
+	r.InFlight += span.InFlight
+	r.Stored += span.Stored
+	r.Partial += span.Partial
+	r.Dead += span.Dead
+	r.Ignored += span.Ignored
+	r.Duplicate += span.Duplicate
+	r.Facts += span.Facts
+	if span.Discrepancy != nil {
+		r.fail(*span.Discrepancy)
+	}
+}
+
+// checkEquations catches what no batch or minute has been blamed for.
+func (r *Recount) checkEquations() {
+	if !r.Balanced {
+		return
+	}
+	if found := r.Pending + r.Archived + r.Expired + r.WrittenOff; found != r.Received {
+		r.fail(Discrepancy{Text: fmt.Sprintf("%d messages were received, but %d are accounted for. Recount a wider range to find the batch.", r.Received, found)})
+	}
+	if found := r.Stored + r.Partial + r.Dead + r.Ignored + r.Duplicate + r.InFlight; found != r.Archived {
+		r.fail(Discrepancy{Text: fmt.Sprintf("%d messages are archived, but %d have an outcome or are in flight. Recount a wider range to find the batch.", r.Archived, found)})
+	}
+}
+
+// recountedSpan is a row of the SQL function recount_step.
+type recountedSpan struct {
+	BatchID                                          *int64
+	FirstSeq, NextSeq                                int64
+	Balanced                                         bool
+	Outside, Archived, InFlight                      int64
+	Stored, Partial, Dead, Ignored, Duplicate, Facts int64
+
+	Discrepancy *Discrepancy `db:"-"`
+}
+
+// recountStep recounts the next few spans, and looks into those that do not balance.
+func recountStep(ctx context.Context, tx pgx.Tx, stream string, fromSeq, toSeq int64, window Window) ([]recountedSpan, error) {
+	spans, err := collect[recountedSpan](ctx, tx, `SELECT * FROM reckon.recount_step($1, $2, $3, $4, $5)`,
+		stream, fromSeq, toSeq, window.from(), window.to())
+	for i := 0; err == nil && i < len(spans); i++ {
+		if !spans[i].Balanced {
+			spans[i].Discrepancy, err = diagnose(ctx, tx, stream, spans[i].FirstSeq)
+		}
+	}
+	return spans, err
+}

@@ -1,0 +1,71 @@
+package store
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"time"
+
+	"reckon/internal/decode"
+	"reckon/internal/message"
+	"reckon/internal/pghash"
+)
+
+// Each hash here has a twin of the same name in the schema, which the recount uses.
+
+func messageHash(m *message.Message) int32 {
+	row := pghash.Row(0).Int(m.Seq).Int(m.StreamTS).Int(postgresMicros(m.ArrivedAt))
+	if m.HasClientTS {
+		row = row.Int(m.ClientTS)
+	} else {
+		row = row.Null()
+	}
+	flags := bit(m.Retain) + 2*bit(m.Repeat) + 4*bit(m.RetainedRepeat)
+	return row.Int(int64(flags)).Text(m.Topic).Bytes(m.Payload).Sum()
+}
+
+func factHash(seq, signalID int64, f *decode.Fact) int32 {
+	row := pghash.Row(0).Int(seq).Int(postgresMicros(f.Time)).Int(signalID)
+	if f.HasValue {
+		row = row.Float(f.Value)
+	} else {
+		row = row.Null()
+	}
+	row = row.Int(int64(f.TimeSource))
+	for _, text := range [...]string{f.Text, string(f.Quality)} {
+		if text != "" {
+			row = row.Text(text)
+		} else {
+			row = row.Null()
+		}
+	}
+	return row.Sum()
+}
+
+func deadLetterHash(seq int64, d *decode.DeadLetter) int32 {
+	return pghash.Row(0).Int(seq).Text(d.Device).Text(string(d.Code)).Text(d.Reason).Sum()
+}
+
+// marks holds the low 16 bits of each message's share of a checksum, in order of seq.
+type marks []byte
+
+func (m marks) with(share int64) marks { return binary.BigEndian.AppendUint16(m, uint16(share)) }
+
+func (m marks) match(index, share int64) bool {
+	return 2*index+2 <= int64(len(m)) && binary.BigEndian.Uint16(m[2*index:]) == uint16(share)
+}
+
+// checkHashes refuses a server on which no batch could ever balance.
+func checkHashes(ctx context.Context, q querier) error {
+	probe := decode.Fact{Time: time.Unix(1_700_000_000, 0), Value: 21.5, HasValue: true, Text: "more than twelve bytes"}
+	var theirs int32
+	err := q.QueryRow(ctx, `SELECT reckon.fact_hash(1, $1, 2, $2, 0::smallint, $3, NULL)`, probe.Time, probe.Value, probe.Text).Scan(&theirs)
+	if err != nil {
+		return fmt.Errorf("try the server's hash functions: %w", err)
+	}
+	if theirs != factHash(1, 2, &probe) {
+		return errors.New("this server hashes rows differently from Reckon, so the books could not be recounted; use PostgreSQL on a little-endian machine")
+	}
+	return nil
+}

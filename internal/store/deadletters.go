@@ -1,0 +1,57 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"reckon/internal/decode"
+)
+
+type pendingLetter struct {
+	decode.DeadLetter
+	seq int64
+}
+
+func (w *BatchWriter) addLetter(seq int64, letter decode.DeadLetter) {
+	v := w.verdict(seq)
+	v.deadLetters++
+	v.sum += int64(deadLetterHash(seq, &letter))
+	w.letters = append(w.letters, pendingLetter{letter, seq})
+	w.heldBytes += len(letter.Reason)
+}
+
+func (w *BatchWriter) flushLetters(ctx context.Context) error {
+	if len(w.letters) == 0 {
+		return nil
+	}
+	b := &w.results.buffer
+	b.reset()
+	for _, letter := range w.letters {
+		b.row(7)
+		b.bigint(letter.seq)
+		b.bigint(w.Batch.SegmentID)
+		b.instant(w.verdict(letter.seq).arrivedAt)
+		b.text(w.Batch.Stream)
+		b.text(letter.Device)
+		b.text(string(letter.Code))
+		b.text(letter.Reason)
+	}
+	w.letters = w.letters[:0]
+	return b.send(ctx, w.tx, `reckon.dead_letters (seq, segment_id, arrived_at, stream, device, code, reason)`)
+}
+
+// DeadLetter is an open dead letter with its message. Topic and Payload are nil if the archive has lost it.
+type DeadLetter struct {
+	Seq       int64
+	ArrivedAt time.Time
+	Topic     *string
+	Reason    string
+	Payload   []byte
+}
+
+// Letters returns a problem's newest open dead letters.
+func (p Problems) Letters(ctx context.Context, problem Problem, limit int) ([]DeadLetter, error) {
+	return collect[DeadLetter](ctx, p.db.pool, `
+		SELECT seq, arrived_at, topic, reason, payload FROM reckon.open_dead_letters
+		WHERE stream = $1 AND code = $2 AND device = $3 ORDER BY seq DESC LIMIT $4`, problem.Stream, problem.Code, problem.Device, limit)
+}

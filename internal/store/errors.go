@@ -1,0 +1,91 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// ErrNotFound means that the thing asked for is not in the database.
+var ErrNotFound = errors.New("not found")
+
+// The SQLSTATEs that Reckon tells apart.
+const (
+	checkViolation        = "23514"
+	invalidAuthorization  = "28000"
+	invalidPassword       = "28P01"
+	invalidCatalogName    = "3D000"
+	insufficientPrivilege = "42501"
+	undefinedTable        = "42P01"
+	lockNotAvailable      = "55P03"
+)
+
+func sqlState(err error) string {
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return pgErr.Code
+	}
+	return ""
+}
+
+// refusal returns PostgreSQL's complaint if the content of a row caused err. Any other error is an
+// outage or a fault in the set-up, which is retried and never becomes a dead letter.
+func refusal(err error) (complaint string, refused bool) {
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return "", false
+	}
+	// A missing partition is a check violation that names a table but no constraint.
+	if pgErr.Code == checkViolation && pgErr.ConstraintName == "" && pgErr.TableName != "" {
+		return "", false
+	}
+	class := pgErr.Code[:2]
+	return pgErr.Message, class == "22" || class == "23" || class == "54"
+}
+
+// UnreachableError means that PostgreSQL did not answer, or not yet. Waiting may mend it.
+type UnreachableError struct {
+	Address string
+	Cause   error
+}
+
+func (e *UnreachableError) Error() string {
+	return fmt.Sprintf("cannot reach PostgreSQL at %s (%s); start it, or correct `database` in the config", e.Address, shortCause(e.Cause))
+}
+
+func (e *UnreachableError) Unwrap() error { return e.Cause }
+
+func explainConnect(server *pgconn.Config, err error) error {
+	address := net.JoinHostPort(server.Host, strconv.Itoa(int(server.Port)))
+	switch sqlState(err) {
+	case invalidPassword, invalidAuthorization:
+		return fmt.Errorf("PostgreSQL at %s refused the user %q (%s); correct the login in `database`, or allow it in pg_hba.conf",
+			address, server.User, shortCause(err))
+	case invalidCatalogName:
+		return fmt.Errorf("PostgreSQL at %s has no database %q; create it with `createdb`, or correct `database` in the config", address, server.Database)
+	}
+	return &UnreachableError{Address: address, Cause: err}
+}
+
+// shortCause drops the driver's list of attempts, which runs over several lines.
+func shortCause(err error) string {
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return pgErr.Message
+	}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno.Error()
+	}
+	if dnsErr, ok := errors.AsType[*net.DNSError](err); ok {
+		return dnsErr.Err
+	}
+	if pgconn.Timeout(err) || errors.Is(err, context.DeadlineExceeded) {
+		return "no answer in time"
+	}
+	text := err.Error()
+	return strings.TrimSpace(text[strings.LastIndex(text, "\n")+1:])
+}

@@ -1,0 +1,92 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"reckon/internal/decode"
+	"reckon/internal/message"
+)
+
+func queueMetadata(batch *pgx.Batch, stream string, messages []message.Message) {
+	for i := range messages {
+		if m := &messages[i]; decode.IsMetadata(m.Topic) {
+			batch.Queue(`INSERT INTO reckon.metadata (stream, seq, arrived_at, topic, payload) VALUES ($1, $2, $3, $4, coalesce($5::bytea, ''))`,
+				stream, m.Seq, m.ArrivedAt, m.Topic, m.Payload)
+		}
+	}
+}
+
+// History is a decode.History that reads the stream's stored metadata. It may be kept from batch to batch.
+type History struct {
+	stream string
+	// find looks in the database, through the transaction of the batch being read.
+	find func(topic string) (*message.Message, error)
+	// latest holds nil for a topic that is known to have carried nothing before nextSeq.
+	latest  map[string]*message.Message
+	bytes   int
+	nextSeq int64
+}
+
+// historyBytes bounds the cache. What it forgets is looked up again.
+const historyBytes = 32 << 20
+
+// Latest returns the last metadata on the topic before the message being read, or nil.
+func (h *History) Latest(topic string) (*message.Message, error) {
+	if m, known := h.latest[topic]; known {
+		return m, nil
+	}
+	m, err := h.find(topic)
+	if err != nil {
+		return nil, fmt.Errorf("look up earlier metadata: %w", err)
+	}
+	h.remember(topic, m)
+	return m, nil
+}
+
+// Seek prepares for reading the message with this seq. After a jump, what was cached may be out of date.
+func (h *History) Seek(seq int64) {
+	if seq != h.nextSeq {
+		h.latest, h.bytes, h.nextSeq = nil, 0, seq
+	}
+}
+
+// Pass moves on from a message that has been read or skipped.
+func (h *History) Pass(m *message.Message) {
+	h.nextSeq = m.Seq + 1
+	if decode.IsMetadata(m.Topic) {
+		h.remember(m.Topic, &message.Message{Seq: m.Seq, ArrivedAt: m.ArrivedAt, Topic: m.Topic, Payload: append([]byte{}, m.Payload...)})
+	}
+}
+
+func (h *History) remember(topic string, m *message.Message) {
+	if h.latest == nil || h.bytes > historyBytes {
+		h.latest, h.bytes = map[string]*message.Message{}, 0
+	}
+	h.latest[topic] = m
+	h.bytes += len(topic) + 64
+	if m != nil {
+		h.bytes += len(m.Payload)
+	}
+}
+
+// use makes the history look things up through q, until the next use.
+func (h *History) use(ctx context.Context, q querier, stream string) {
+	if stream != h.stream {
+		*h = History{stream: stream}
+	}
+	h.find = func(topic string) (*message.Message, error) {
+		m := message.Message{Topic: topic}
+		err := q.QueryRow(ctx, `
+			SELECT seq, arrived_at, payload FROM reckon.metadata
+			WHERE stream = $1 AND hashtextextended(topic, 0) = hashtextextended($2, 0) AND topic = $2 AND seq < $3
+			ORDER BY seq DESC LIMIT 1`, stream, topic, h.nextSeq).Scan(&m.Seq, &m.ArrivedAt, &m.Payload)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return nil, nil
+		}
+		return &m, err
+	}
+}

@@ -1,0 +1,101 @@
+package store
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"reckon/internal/decode"
+)
+
+// Outcomes counts messages by what became of them, and the rows that they gave.
+type Outcomes struct {
+	Stored      int64 `json:"stored"`
+	Partial     int64 `json:"partial"`
+	Dead        int64 `json:"dead"`
+	Ignored     int64 `json:"ignored"`
+	Duplicate   int64 `json:"duplicate"`
+	Facts       int64 `json:"facts"`
+	DeadLetters int64 `json:"dead_letters"`
+}
+
+// Messages is the number of messages that have an outcome.
+func (o Outcomes) Messages() int64 { return o.Stored + o.Partial + o.Dead + o.Ignored + o.Duplicate }
+
+// count adds one message, or with sign -1 takes it away.
+func (o *Outcomes) count(v *verdict, sign int64) {
+	switch v.outcome {
+	case decode.Stored:
+		o.Stored += sign
+	case decode.Partial:
+		o.Partial += sign
+	case decode.Dead:
+		o.Dead += sign
+	case decode.Ignored:
+		o.Ignored += sign
+	case decode.Duplicate:
+		o.Duplicate += sign
+	}
+	o.Facts += sign * v.facts
+	o.DeadLetters += sign * v.deadLetters
+}
+
+// minuteDelta is a change to one row of the table minutes.
+type minuteDelta struct {
+	Outcomes
+	received, archived, expired, writtenOff int64
+	// firstSeq and nextSeq bound the messages that were archived. nextSeq is 0 if none were.
+	firstSeq, nextSeq int64
+}
+
+func (d *minuteDelta) archive(seq int64) {
+	if d.nextSeq == 0 {
+		d.firstSeq = seq
+	}
+	d.nextSeq = seq + 1
+	d.archived++
+}
+
+// minuteTally gathers one transaction's changes to the books, by Unix minute.
+type minuteTally map[int64]*minuteDelta
+
+func (t minuteTally) at(arrival time.Time) *minuteDelta {
+	minute := arrival.Unix() / 60
+	delta := t[minute]
+	if delta == nil {
+		delta = &minuteDelta{}
+		t[minute] = delta
+	}
+	return delta
+}
+
+// queue adds the changes to the books. Rows are locked in order of time, so that the sequencer and
+// Transform cannot deadlock, provided that each does this once and last.
+func (t minuteTally) queue(batch *pgx.Batch, stream string) {
+	if len(t) == 0 {
+		return
+	}
+	const width = 14
+	cells := make([]int64, 0, width*len(t))
+	for _, minute := range slices.Sorted(maps.Keys(t)) {
+		d := t[minute]
+		cells = append(cells, minute, d.received, d.archived, d.expired, d.writtenOff,
+			d.Stored, d.Partial, d.Dead, d.Ignored, d.Duplicate, d.Facts, d.DeadLetters, d.firstSeq, d.nextSeq)
+	}
+	batch.Queue(`
+		INSERT INTO reckon.minutes AS m (stream, minute, received, archived, expired, written_off,
+			stored, partial, dead, ignored, duplicate, facts, dead_letters, first_seq, next_seq)
+		SELECT $1, to_timestamp(c[i] * 60), c[i+1], c[i+2], c[i+3], c[i+4], c[i+5], c[i+6], c[i+7], c[i+8], c[i+9], c[i+10], c[i+11],
+			CASE WHEN c[i+13] > 0 THEN c[i+12] END, nullif(c[i+13], 0)
+		FROM (SELECT $2::bigint[] AS c) cells, generate_series(1, cardinality(c), $3::int) i
+		ON CONFLICT (stream, minute) DO UPDATE SET
+			received = m.received + excluded.received, archived = m.archived + excluded.archived,
+			expired = m.expired + excluded.expired, written_off = m.written_off + excluded.written_off,
+			stored = m.stored + excluded.stored, partial = m.partial + excluded.partial, dead = m.dead + excluded.dead,
+			ignored = m.ignored + excluded.ignored, duplicate = m.duplicate + excluded.duplicate,
+			facts = m.facts + excluded.facts, dead_letters = m.dead_letters + excluded.dead_letters,
+			first_seq = least(m.first_seq, excluded.first_seq), next_seq = greatest(m.next_seq, excluded.next_seq)`,
+		stream, cells, width)
+}

@@ -1,0 +1,127 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"reckon/internal/rules"
+)
+
+// Rules keeps every version of each stream's rules. A stream exists once it has some.
+type Rules struct{ db *DB }
+
+// Rules returns the stored rules.
+func (db *DB) Rules() Rules { return Rules{db} }
+
+// RulesVersion is one stored set of rules.
+type RulesVersion struct {
+	Version   int
+	Body      []byte
+	AppliedAt time.Time
+	AppliedBy string
+}
+
+// Rules parses the body.
+func (v RulesVersion) Rules() (rules.Rules, error) { return rules.Unmarshal(v.Body) }
+
+// Equals reports whether r reads every message as this version does.
+func (v RulesVersion) Equals(r rules.Rules) bool {
+	stored, err := v.Rules()
+	if err != nil {
+		return false
+	}
+	// Both are written anew, since a later release may spell out a key that the stored body lacks.
+	ours, oursErr := stored.Marshal()
+	theirs, theirsErr := r.Marshal()
+	return oursErr == nil && theirsErr == nil && bytes.Equal(ours, theirs)
+}
+
+// Applied says what became of rules that were offered.
+type Applied struct {
+	// Version is the current one afterwards.
+	Version int
+	Changed bool
+	// Stale means that the rules were an earlier version, and were left so.
+	Stale bool
+}
+
+// Apply makes r the stream's current rules.
+func (s Rules) Apply(ctx context.Context, stream string, r rules.Rules, by string) (Applied, error) {
+	return s.offer(ctx, stream, r, by, true)
+}
+
+// Introduce is Apply for rules that were never stored before, so that a worker which starts with
+// an old file undoes nothing.
+func (s Rules) Introduce(ctx context.Context, stream string, r rules.Rules, by string) (Applied, error) {
+	return s.offer(ctx, stream, r, by, false)
+}
+
+func (s Rules) offer(ctx context.Context, stream string, r rules.Rules, by string, revert bool) (Applied, error) {
+	body, err := r.Marshal()
+	if err != nil {
+		return Applied{}, err
+	}
+	var applied Applied
+	err = s.db.write(ctx, func(tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('reckon.rules'), hashtext($1))`, stream); err != nil {
+			return err
+		}
+		history, err := rulesHistory(ctx, tx, stream)
+		if err != nil {
+			return err
+		}
+		for age, version := range history {
+			if (age == 0 || !revert) && version.Equals(r) {
+				applied = Applied{Version: history[0].Version, Stale: age > 0}
+				return nil
+			}
+		}
+		applied = Applied{Version: len(history) + 1, Changed: true}
+		_, err = tx.Exec(ctx, `
+			WITH registered AS (
+				INSERT INTO reckon.streams (name) SELECT $1::text WHERE NOT EXISTS (SELECT FROM reckon.streams WHERE name = $1)
+			)
+			INSERT INTO reckon.rules (stream, version, body, applied_by) VALUES ($1, $2, $3, $4)`, stream, applied.Version, body, by)
+		return err
+	})
+	if err != nil {
+		return Applied{}, fmt.Errorf("store the rules of stream %s: %w", stream, err)
+	}
+	return applied, nil
+}
+
+// Current returns the rules in force, or an UnknownStreamError.
+func (s Rules) Current(ctx context.Context, stream string) (RulesVersion, error) {
+	return currentRules(ctx, s.db.pool, stream)
+}
+
+// History returns every version, newest first.
+func (s Rules) History(ctx context.Context, stream string) ([]RulesVersion, error) {
+	return rulesHistory(ctx, s.db.pool, stream)
+}
+
+// UnknownStreamError means that no rules were ever stored for a stream.
+type UnknownStreamError struct{ Stream string }
+
+func (e *UnknownStreamError) Error() string {
+	return fmt.Sprintf("the database does not know the stream %q yet; add it to the config, and run `reckon apply` or start the worker", e.Stream)
+}
+
+const selectRules = `SELECT version, body, applied_at, applied_by FROM reckon.rules WHERE stream = $1 ORDER BY version DESC`
+
+func rulesHistory(ctx context.Context, q querier, stream string) ([]RulesVersion, error) {
+	return collect[RulesVersion](ctx, q, selectRules, stream)
+}
+
+func currentRules(ctx context.Context, q querier, stream string) (RulesVersion, error) {
+	version, err := collectOne[RulesVersion](ctx, q, selectRules+` LIMIT 1`, stream)
+	if errors.Is(err, ErrNotFound) {
+		err = &UnknownStreamError{stream}
+	}
+	return version, err
+}

@@ -1,0 +1,99 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+
+	"reckon/schema"
+)
+
+// Schema migrates the database and checks its version.
+type Schema struct{ db *DB }
+
+// Schema returns the database's schema.
+func (db *DB) Schema() Schema { return Schema{db} }
+
+// SchemaState describes a migrated database.
+type SchemaState struct {
+	Version    int64 `json:"version"`
+	Applied    int   `json:"applied"`
+	Hypertable bool  `json:"hypertable"`
+}
+
+// Migrate applies the missing migrations, each in its own transaction, and makes facts a hypertable
+// where it can. Several processes may call it at once.
+func (s Schema) Migrate(ctx context.Context) (SchemaState, error) {
+	var state SchemaState
+	// goose's own lock needs a session, which a pooler does not give. A transaction holds this one.
+	err := pgx.BeginFunc(ctx, s.db.pool, func(lock pgx.Tx) (err error) {
+		if _, err := lock.Exec(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0; SELECT pg_advisory_xact_lock(hashtext('reckon.migrate'), 0)`); err != nil {
+			return err
+		}
+		if state.Applied, err = s.applyMigrations(ctx); err != nil {
+			return err
+		}
+		state.Hypertable, err = s.adoptTimescale(ctx)
+		return err
+	})
+	if sqlState(err) == insufficientPrivilege {
+		return state, fmt.Errorf("the database user may not change the schema (%s); run `reckon migrate` as the owner of the database "+
+			"or of its schema reckon, and start the worker with --no-migrate", shortCause(err))
+	}
+	if err != nil {
+		return state, fmt.Errorf("migrate the database: %w", err)
+	}
+	state.Version = latestMigration()
+	return state, s.Check(ctx)
+}
+
+func (s Schema) applyMigrations(ctx context.Context) (int, error) {
+	// IF NOT EXISTS would ask for the right to create schemas even where this one exists.
+	const create = `DO $$ BEGIN IF to_regnamespace('reckon') IS NULL THEN CREATE SCHEMA reckon; END IF; END $$`
+	if _, err := s.db.pool.Exec(ctx, create); err != nil {
+		return 0, err
+	}
+	conn := stdlib.OpenDBFromPool(s.db.pool)
+	defer func() { _ = conn.Close() }()
+	provider, err := goose.NewProvider(goose.DialectPostgres, conn, schema.Migrations,
+		goose.WithTableName("reckon.migrations"), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return 0, err
+	}
+	applied, err := provider.Up(ctx)
+	return len(applied), err
+}
+
+// Check returns an error that says what to do, unless the schema is the one that this build needs.
+func (s Schema) Check(ctx context.Context) error {
+	var version int64
+	err := s.db.pool.QueryRow(ctx, `SELECT coalesce(max(version_id), 0) FROM reckon.migrations`).Scan(&version)
+	switch needed := latestMigration(); {
+	case sqlState(err) == undefinedTable:
+		return errors.New("the database has no Reckon schema yet; run `reckon migrate`, or start `reckon worker`")
+	case sqlState(err) == insufficientPrivilege:
+		return fmt.Errorf("the database user may not read Reckon's tables (%s); connect as the user that runs the worker", shortCause(err))
+	case err != nil:
+		return fmt.Errorf("read the schema's version: %w", err)
+	case version < needed:
+		return fmt.Errorf("the database has schema version %d and this build needs %d; run `reckon migrate`", version, needed)
+	case version > needed:
+		return fmt.Errorf("the database has schema version %d and this build knows only %d; upgrade Reckon", version, needed)
+	}
+	return checkHashes(ctx, s.db.pool)
+}
+
+func latestMigration() int64 {
+	var latest int64
+	names, _ := fs.Glob(schema.Migrations, "*.sql")
+	for _, name := range names {
+		version, _ := goose.NumericComponent(name)
+		latest = max(latest, version)
+	}
+	return latest
+}

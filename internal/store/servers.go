@@ -1,0 +1,21 @@
+package store
+
+import "context"
+
+// KnownServers remembers which servers this installation has reached.
+type KnownServers struct{ db *DB }
+
+// KnownServers returns that memory.
+func (db *DB) KnownServers() KnownServers { return KnownServers{db} }
+
+// Remember notes that a server answered. The address must hold no login.
+func (k KnownServers) Remember(ctx context.Context, address string) error {
+	_, err := k.db.pool.Exec(ctx, `INSERT INTO reckon.known_servers (address) VALUES ($1) ON CONFLICT DO NOTHING`, address)
+	return err
+}
+
+// Has reports whether a server ever answered.
+func (k KnownServers) Has(ctx context.Context, address string) (known bool, err error) {
+	err = k.db.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM reckon.known_servers WHERE address = $1)`, address).Scan(&known)
+	return known, err
+}
