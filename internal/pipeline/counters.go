@@ -1,0 +1,68 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"reckon/internal/decode"
+	"reckon/internal/store"
+)
+
+type count struct {
+	decode.Counter
+	arrivedAt time.Time
+}
+
+// longestWrap is the most messages that a step back is taken to have skipped on its way round.
+// Any further, and a restart is the likelier cause.
+const longestWrap = 1 << 16
+
+// missing returns how many messages lie between two values of a counter.
+func missing(last uint64, next decode.Counter) uint64 {
+	switch {
+	case next.Restart || next.Value == last:
+		return 0
+	case next.Value > last:
+		return next.Value - last - 1
+	case last < next.Modulus:
+		if skipped := next.Modulus - last - 1 + next.Value; skipped < min(next.Modulus/2, longestWrap) {
+			return skipped
+		}
+	}
+	return 0
+}
+
+// saveCounts turns jumps in the producers' counters into gaps.
+func saveCounts(ctx context.Context, w *store.BatchWriter, counts []count) error {
+	if len(counts) == 0 {
+		return nil
+	}
+	devices := map[string]struct{}{}
+	for _, c := range counts {
+		devices[c.Device] = struct{}{}
+	}
+	states, err := w.Counters(ctx, slices.Collect(maps.Keys(devices)))
+	if err != nil {
+		return err
+	}
+	var gaps []store.SequenceGap
+	for _, c := range counts {
+		last, known := states[c.Device]
+		// Imported history says nothing of where the counter stands now.
+		if known && c.arrivedAt.Before(last.ArrivedAt.Add(-time.Minute)) {
+			continue
+		}
+		if lost := missing(last.Value, c.Counter); known && lost > 0 {
+			gaps = append(gaps, store.SequenceGap{
+				Device: c.Device, From: last.ArrivedAt, To: c.arrivedAt, Missing: int64(min(lost, math.MaxInt64)),
+				Detail: fmt.Sprintf("The producer's counter went from %d to %d.", last.Value, c.Value),
+			})
+		}
+		states[c.Device] = store.CounterState{Value: c.Value, ArrivedAt: c.arrivedAt}
+	}
+	return w.SaveCounters(ctx, states, gaps)
+}

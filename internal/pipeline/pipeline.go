@@ -1,0 +1,66 @@
+// Package pipeline holds the four steps of a batch. It joins decoding to the store, and knows nothing
+// of Temporal. Each step is safe to repeat, from any process.
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"reckon/internal/config"
+	"reckon/internal/store"
+)
+
+// Pipeline runs the steps for any stream of one database.
+type Pipeline struct {
+	db      *store.DB
+	streams map[string]config.Stream
+
+	mu      sync.Mutex
+	readers map[string]*streamReader
+}
+
+// New returns a Pipeline. Rules come from the database, so streams only supplies the batch caps and
+// the retention, and a stream that it lacks gets the defaults.
+func New(db *store.DB, streams map[string]config.Stream) *Pipeline {
+	return &Pipeline{db: db, streams: streams, readers: map[string]*streamReader{}}
+}
+
+// Layout returns how a stream's settings divide its archive.
+func Layout(stream config.Stream) store.Layout {
+	return store.Layout{
+		MaxMessages: stream.Batch.MaxMessages,
+		MaxBytes:    int64(stream.Batch.MaxBytes),
+		Retention:   time.Duration(stream.Retention.Archive),
+	}
+}
+
+// Archive moves landed messages to the archive and cuts the batch. It returns store.ErrNothingToCut if none wait.
+func (p *Pipeline) Archive(ctx context.Context, stream string, id int64) (store.Batch, error) {
+	settings, configured := p.streams[stream]
+	if !configured {
+		settings = config.DefaultStream()
+	}
+	batch, err := p.db.Log(stream).Cut(ctx, id, Layout(settings))
+	return batch, describe("archive", stream, id, err)
+}
+
+// DeadLetter groups the batch's dead letters into problems.
+func (p *Pipeline) DeadLetter(ctx context.Context, stream string, id int64) (store.Batch, error) {
+	batch, err := p.db.Problems().Group(ctx, stream, id)
+	return batch, describe("group the dead letters of", stream, id, err)
+}
+
+// Reconcile recounts the batch from the tables, and finishes it whatever the verdict.
+func (p *Pipeline) Reconcile(ctx context.Context, stream string, id int64) (store.Batch, error) {
+	batch, err := p.db.Ledger().Reconcile(ctx, stream, id)
+	return batch, describe("reconcile", stream, id, err)
+}
+
+func describe(action, stream string, id int64, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s batch %d of stream %s: %w", action, id, stream, err)
+}
