@@ -7,6 +7,12 @@ func commands(a *app) []*cobra.Command {
 		initCommand(a),
 		checkCommand(a),
 		tryCommand(a),
+		workerCommand(a),
+		migrateCommand(a),
+		applyCommand(a),
+		statusCommand(a),
+		reconcileCommand(a),
+		deadLettersCommand(a),
 		versionCommand(a),
 	}
 }

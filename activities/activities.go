@@ -1,0 +1,58 @@
+// Package activities holds Reckon's Temporal activities, one to a file. Each is a thin shell around
+// work that is safe to repeat, because an activity runs at least once and a timeout stops nothing.
+package activities
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/worker"
+
+	"reckon/internal/flow"
+	"reckon/internal/pipeline"
+	"reckon/internal/store"
+)
+
+// Deps is what the activities work with. Package worker fills it in.
+type Deps struct {
+	Pipeline *pipeline.Pipeline
+	Log      *slog.Logger
+}
+
+// Register adds every activity to r.
+func Register(r worker.ActivityRegistry, d Deps) {
+	register(r, flow.ArchiveActivity, d.archive)
+	register(r, flow.TransformActivity, d.transform)
+	register(r, flow.DeadLetterActivity, d.deadLetter)
+	register(r, flow.ReconcileActivity, d.reconcile)
+}
+
+const heartbeatEvery = 2 * time.Second
+
+// register adds an activity that heartbeats for as long as it runs.
+func register[In, Out any](r worker.ActivityRegistry, name string, run func(context.Context, In) (Out, error)) {
+	r.RegisterActivityWithOptions(func(ctx context.Context, input In) (Out, error) {
+		beating, stop := context.WithCancel(ctx)
+		defer stop()
+		go func() {
+			for ticks := time.Tick(heartbeatEvery); ; {
+				select {
+				case <-ticks:
+					activity.RecordHeartbeat(ctx)
+				case <-beating.Done():
+					return
+				}
+			}
+		}()
+		return run(ctx, input)
+	}, activity.RegisterOptions{Name: name})
+}
+
+func report(batch store.Batch, err error) (flow.BatchReport, error) {
+	return flow.BatchReport{
+		FirstSeq: batch.FirstSeq, Messages: batch.NextSeq - batch.FirstSeq,
+		Facts: batch.Facts, DeadLetters: batch.DeadLetters, Discrepancy: batch.Discrepancy,
+	}, err
+}

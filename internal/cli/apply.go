@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"reckon/internal/config"
+	"reckon/internal/store"
+)
+
+type appliedRules struct {
+	Stream  string `json:"stream"`
+	Version int    `json:"version"`
+	Changed bool   `json:"changed"`
+}
+
+func applyCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "apply",
+		Short: "Make the file's rules the current ones",
+		Long:  "Every worker uses them from its next batch. Facts that are already stored stay as they are until `reckon replay`.",
+		Args:  cobra.NoArgs,
+	}
+	asJSON := jsonFlag(cmd)
+	only := cmd.Flags().String("stream", "", "apply only the stream with this `NAME`")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return a.withDatabase(cmd.Context(), func(cfg *config.Config, db *store.DB) error {
+			names := cfg.StreamNames()
+			if *only != "" {
+				if _, err := cfg.ResolveStream(*only); err != nil {
+					return err
+				}
+				names = []string{*only}
+			}
+			results := []appliedRules{}
+			for _, name := range names {
+				applied, err := db.Rules().Apply(cmd.Context(), name, cfg.Streams[name].Rules, operator())
+				if err != nil {
+					return err
+				}
+				results = append(results, appliedRules{name, applied.Version, applied.Changed})
+				switch {
+				case *asJSON:
+				case applied.Changed:
+					fmt.Fprintf(a.stdout, "%s: the rules are now version %d, from the next batch on.\n", name, applied.Version)
+				default:
+					fmt.Fprintf(a.stdout, "%s: unchanged, at version %d.\n", name, applied.Version)
+				}
+			}
+			if *asJSON {
+				return printJSON(a.stdout, map[string][]appliedRules{"streams": results})
+			}
+			return nil
+		})
+	}
+	return cmd
+}

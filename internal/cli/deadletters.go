@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"reckon/internal/config"
+	"reckon/internal/decode"
+	"reckon/internal/store"
+)
+
+func deadLettersCommand(a *app) *cobra.Command {
+	cmd := listProblemsCommand(a, "dead-letters", "List the problems: dead letters grouped by device and cause")
+	cmd.AddCommand(listProblemsCommand(a, "list", "List the problems"), showProblemCommand(a))
+	return cmd
+}
+
+func listProblemsCommand(a *app, name, short string) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
+	asJSON := jsonFlag(cmd)
+	var filter store.ProblemFilter
+	cmd.Flags().StringVar(&filter.Stream, "stream", "", "only the stream with this `NAME`")
+	cmd.Flags().StringVar(&filter.Device, "device", "", "only the device with this `NAME`")
+	cmd.Flags().StringVar(&filter.Code, "code", "", "only this `CODE`, such as no_route")
+	cmd.Flags().IntVar(&filter.Limit, "limit", 0, "list at most this many, the largest first (default all)")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		ctx := cmd.Context()
+		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) error {
+			if _, err := reportedStreams(ctx, cfg, db, filter.Stream); err != nil {
+				return err
+			}
+			filter.Limit = max(filter.Limit, 0)
+			problems, err := db.Problems().Open(ctx, filter)
+			if err != nil {
+				return fmt.Errorf("list the problems: %w", err)
+			}
+			if *asJSON {
+				return printJSON(a.stdout, map[string][]store.Problem{"problems": problems})
+			}
+			return printProblems(a.stdout, cfg, problems)
+		})
+	}
+	return cmd
+}
+
+func printProblems(w io.Writer, cfg *config.Config, problems []store.Problem) error {
+	if len(problems) == 0 {
+		_, err := fmt.Fprintln(w, "No open dead letters.")
+		return err
+	}
+	for _, p := range problems {
+		printProblem(w, cfg, p)
+	}
+	_, err := fmt.Fprintln(w, "See the messages of one with `reckon dead-letters show ID`.")
+	return err
+}
+
+func printProblem(w io.Writer, cfg *config.Config, p store.Problem) {
+	fmt.Fprintf(w, "%d  %s: %s, %s\n    %s\n    %d open, the latest at %s\n\n",
+		p.ID, p.Stream, printable(p.Device), p.Code, printable(p.Reason), p.Open, moment(cfg, p.LastSeen, time.Now()))
+}
+
+type shownLetter struct {
+	Seq           int64     `json:"seq"`
+	ArrivedAt     time.Time `json:"arrived_at"`
+	Topic         *string   `json:"topic"`
+	Reason        string    `json:"reason"`
+	Payload       *string   `json:"payload,omitempty"`
+	PayloadBase64 []byte    `json:"payload_base64,omitempty"`
+}
+
+type shownProblem struct {
+	store.Problem
+	DeadLetters []shownLetter `json:"dead_letters"`
+}
+
+func showProblemCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{Use: "show ID", Short: "Show a problem's newest dead letters, with their messages", Args: cobra.ExactArgs(1)}
+	asJSON := jsonFlag(cmd)
+	limit := cmd.Flags().Uint16("limit", 10, "show at most this many")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx := cmd.Context()
+		id, err := strconv.ParseInt(args[0], 10, 64)
+		if err != nil {
+			return fmt.Errorf("%q is not a problem's id; `reckon dead-letters` lists them", args[0])
+		}
+		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) error {
+			problem, err := db.Problems().Get(ctx, id)
+			if errors.Is(err, store.ErrNotFound) {
+				return fmt.Errorf("there is no problem %d; `reckon dead-letters` lists them", id)
+			}
+			if err != nil {
+				return err
+			}
+			letters, err := db.Problems().Letters(ctx, problem, int(*limit))
+			if err != nil {
+				return err
+			}
+			if *asJSON {
+				return printJSON(a.stdout, shownProblem{problem, showLetters(letters)})
+			}
+			printProblem(a.stdout, cfg, problem)
+			return printLetters(a.stdout, cfg, letters)
+		})
+	}
+	return cmd
+}
+
+func showLetters(letters []store.DeadLetter) []shownLetter {
+	shown := make([]shownLetter, len(letters))
+	for i, letter := range letters {
+		shown[i] = shownLetter{Seq: letter.Seq, ArrivedAt: letter.ArrivedAt.UTC(), Topic: letter.Topic, Reason: letter.Reason}
+		if letter.Payload != nil && utf8.Valid(letter.Payload) {
+			shown[i].Payload = new(string(letter.Payload))
+		} else {
+			shown[i].PayloadBase64 = letter.Payload
+		}
+	}
+	return shown
+}
+
+func printLetters(w io.Writer, cfg *config.Config, letters []store.DeadLetter) error {
+	t := newTable(w, "SEQ", "ARRIVED", "TOPIC", "PAYLOAD")
+	for _, letter := range letters {
+		topic := "(no longer in the archive)"
+		if letter.Topic != nil {
+			topic = decode.Excerpt(*letter.Topic, 80)
+		}
+		t.row(letter.Seq, letter.ArrivedAt.In(cfg.Location).Format(time.RFC3339), topic, decode.Excerpt(letter.Payload, 120))
+	}
+	return t.flush()
+}

@@ -1,0 +1,91 @@
+package starter
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"go.temporal.io/sdk/client"
+
+	"reckon/internal/flow"
+	"reckon/internal/store"
+)
+
+const (
+	// inFlight lets one batch be archived while the one before it is transformed.
+	inFlight = 2
+
+	idlePause = 250 * time.Millisecond
+	busyPause = 20 * time.Millisecond
+	// restartAfter is how often a batch that is still open is started again. That does nothing
+	// unless Temporal has lost its workflow.
+	restartAfter = 3 * time.Second
+)
+
+// batchStarter starts the Batch workflows of one stream.
+type batchStarter struct {
+	Deps
+	stream   string
+	interval time.Duration
+
+	// started holds the open batches that this starter has started, and when.
+	started map[int64]time.Time
+	// lastNew is when it last started one for the first time.
+	lastNew time.Time
+}
+
+func (s *batchStarter) runOnce(ctx context.Context) (time.Duration, error) {
+	progress, err := s.DB.Ledger().Progress(ctx, s.stream)
+	if err != nil {
+		return 0, fmt.Errorf("ask PostgreSQL what is waiting: %w", err)
+	}
+	due, pause := plan(progress, s.interval)
+	open := make(map[int64]time.Time, len(due))
+	for _, id := range due {
+		at, known := s.started[id]
+		// A batch that another worker cut a moment ago needs no second start.
+		if !known && id < progress.NextBatch {
+			at = time.Now().Add(-progress.SinceLastCut)
+		}
+		if time.Since(at) >= restartAfter {
+			if err := s.start(ctx, id); err != nil {
+				return 0, fmt.Errorf("start batch %d in Temporal: %w", id, err)
+			}
+			at = time.Now()
+		}
+		if open[id] = at; !known {
+			s.lastNew = time.Now()
+		}
+	}
+	s.started = open
+	if len(due) > 0 && time.Since(s.lastNew) > restartAfter {
+		pause = idlePause // stuck, so looking more often gains nothing
+	}
+	return pause, nil
+}
+
+// plan returns the batches that should be running, and when to look again.
+func plan(p store.Progress, interval time.Duration) (due []int64, pause time.Duration) {
+	due = p.Unfinished[:min(len(p.Unfinished), inFlight)]
+	wait := interval - p.SinceLastCut
+	switch {
+	case !p.Waiting:
+		return due, min(interval, idlePause)
+	case p.LastCapped && len(due) < inFlight, wait <= 0 && len(due) == 0:
+		return append(due, p.NextBatch), busyPause
+	case p.LastCapped, wait <= 0:
+		return due, busyPause
+	}
+	return due, min(wait, idlePause)
+}
+
+func (s *batchStarter) start(ctx context.Context, id int64) error {
+	ref := flow.BatchRef{Stream: s.stream, Batch: id}
+	_, err := s.Temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
+		ID:               s.Temporal.BatchID(ref),
+		TaskQueue:        s.Temporal.TaskQueue,
+		StaticSummary:    fmt.Sprintf("%s, batch %d", s.stream, id),
+		EnableEagerStart: true,
+	}, flow.BatchWorkflow, ref)
+	return err
+}

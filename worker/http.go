@@ -1,0 +1,24 @@
+package worker
+
+import (
+	"context"
+	"net/http"
+
+	"reckon/internal/server"
+)
+
+func (p *process) addHTTP(ctx context.Context) error {
+	if !p.has(roleHTTP) {
+		return nil
+	}
+	listener, err := server.Listen(ctx, p.config.HTTP.Listen)
+	if err != nil {
+		return err
+	}
+	p.closers = append(p.closers, func() { _ = listener.Close() })
+	p.httpAddress = listener.Addr().String()
+	routes := http.NewServeMux()
+	options := server.Options{Token: string(p.config.HTTP.Token), Routes: routes, Checks: p.checks, Log: p.log}
+	p.services = append(p.services, func(ctx context.Context) error { return server.Serve(ctx, listener, options) })
+	return nil
+}

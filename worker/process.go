@@ -1,0 +1,85 @@
+package worker
+
+import (
+	"context"
+	"time"
+
+	temporalworker "go.temporal.io/sdk/worker"
+
+	"reckon/activities"
+	"reckon/internal/flow"
+	"reckon/internal/pipeline"
+	"reckon/internal/server"
+	"reckon/starter"
+	"reckon/workflows"
+)
+
+// stopGrace is how long activities get to finish at shutdown. One that takes longer is rolled back and retried.
+const stopGrace = 8 * time.Second
+
+// connectTemporal makes the client, which dials on first use. Only the role process needs Temporal to answer.
+func (p *process) connectTemporal(ctx context.Context) error {
+	installation, err := p.db.Installation(ctx)
+	if err != nil {
+		return err
+	}
+	if p.temporal, err = flow.NewClient(p.config.Temporal, installation, p.log); err != nil {
+		return err
+	}
+	p.closers = append(p.closers, p.temporal.Close)
+	return nil
+}
+
+// addProcess adds the Temporal worker and the starter.
+func (p *process) addProcess(ctx context.Context) error {
+	if !p.has(roleProcess) {
+		return nil
+	}
+	address := "temporal://" + p.config.Temporal.Address + "/" + p.config.Temporal.Namespace
+	if err := p.firstContact(ctx, address, p.temporal.Probe(ctx)); err != nil {
+		return err
+	}
+	deps := activities.Deps{
+		Pipeline: pipeline.New(p.db, p.config.Streams),
+		Log:      p.log,
+	}
+	p.checks = append(p.checks, server.Check{Name: "temporal", Run: p.temporal.Probe})
+	p.services = append(p.services, func(ctx context.Context) error {
+		for {
+			if err := p.poll(ctx, deps); err != nil && ctx.Err() == nil {
+				p.log.Warn("cannot take work from Temporal; retrying", "error", err)
+			}
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-time.After(time.Second):
+			}
+		}
+	})
+	return nil
+}
+
+// poll runs a Temporal worker and the starter until ctx ends or the SDK gives up.
+func (p *process) poll(ctx context.Context, deps activities.Deps) error {
+	if err := p.temporal.Probe(ctx); err != nil {
+		return err
+	}
+	polling, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	w := temporalworker.New(p.temporal.Client, p.temporal.TaskQueue, temporalworker.Options{
+		WorkerStopTimeout: stopGrace,
+		OnFatalError:      stop,
+		// A starved machine must not be taken for a deadlock.
+		DeadlockDetectionTimeout: 8 * time.Second,
+		// A workflow whose worker was killed waits this long for it.
+		StickyScheduleToStartTimeout: 2 * time.Second,
+	})
+	workflows.Register(w)
+	activities.Register(w, deps)
+	if err := w.Start(); err != nil {
+		return err
+	}
+	defer w.Stop()
+	starter.Run(polling, starter.Deps{Config: p.config, DB: p.db, Temporal: p.temporal, Log: p.log})
+	return context.Cause(polling)
+}
