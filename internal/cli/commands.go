@@ -13,6 +13,7 @@ func commands(a *app) []*cobra.Command {
 		statusCommand(a),
 		reconcileCommand(a),
 		deadLettersCommand(a),
+		devCommand(a),
 		versionCommand(a),
 	}
 }
