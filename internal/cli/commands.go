@@ -7,6 +7,7 @@ func commands(a *app) []*cobra.Command {
 		initCommand(a),
 		checkCommand(a),
 		tryCommand(a),
+		suggestCommand(a),
 		workerCommand(a),
 		migrateCommand(a),
 		applyCommand(a),

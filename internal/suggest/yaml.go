@@ -1,0 +1,56 @@
+package suggest
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"reckon/internal/decode"
+)
+
+const (
+	// indent fits an entry of streams.NAME.routes in a file indented by two.
+	indent     = "      "
+	maxComment = 500
+)
+
+// YAML writes the suggestions as entries of a stream's `routes`, each under a comment with its evidence.
+func YAML(suggestions []Suggestion) string {
+	var text strings.Builder
+	comment := func(format string, args ...any) {
+		text.WriteString(indent + "# " + commentText(fmt.Sprintf(format, args...)) + "\n")
+	}
+	for _, s := range suggestions {
+		if s.Topics > 0 {
+			comment("%s on %s, such as %s", english.Plural(int(s.Messages), "message", ""), english.Plural(s.Topics, "topic", ""), s.Example)
+		}
+		if s.Problem != "" {
+			comment("Still a dead letter: %s", s.Problem)
+		}
+		if s.Route.Topic == "#" {
+			comment("Keep this one last. Without it, every other topic is a dead letter.")
+		}
+		r, marker := s.Route, "- "
+		for _, setting := range [][2]string{
+			{"name", r.Name}, {"preset", r.Preset}, {"topic", r.Topic}, {"device", r.Device}, {"signal", r.Signal}, {"ignore", r.Ignore},
+		} {
+			if setting[1] != "" {
+				text.WriteString(indent + marker + setting[0] + ": " + strconv.Quote(setting[1]) + "\n")
+				marker = "  "
+			}
+		}
+	}
+	return text.String()
+}
+
+// commentText keeps a device's text from ending the comment, or from being a character that YAML forbids.
+func commentText(text string) string {
+	return strings.Map(func(r rune) rune {
+		if strconv.IsPrint(r) {
+			return r
+		}
+		return '?'
+	}, decode.Excerpt(text, maxComment))
+}
