@@ -1,0 +1,43 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// License is what the latest check found of one licence.
+type License struct {
+	Name string `json:"name"`
+	// State is valid, expiring, trial, unknown, gone or expired.
+	State     string     `json:"state"`
+	ExpiresAt *time.Time `json:"expires_at"`
+	Text      string     `json:"text"`
+	CheckedAt time.Time  `json:"checked_at"`
+}
+
+// Licenses keeps the latest state of each licence.
+type Licenses struct{ db *DB }
+
+// Licenses returns the licences of the installation.
+func (db *DB) Licenses() Licenses { return Licenses{db} }
+
+// List returns the licences by name.
+func (l Licenses) List(ctx context.Context) ([]License, error) {
+	return collect[License](ctx, l.db.pool, `SELECT name, state, expires_at, text, checked_at FROM reckon.licenses ORDER BY name`)
+}
+
+// Replace makes these the only licences, checked now.
+func (l Licenses) Replace(ctx context.Context, licenses []License) error {
+	return l.db.write(ctx, func(tx pgx.Tx) error {
+		var steps pgx.Batch
+		steps.Queue(`SELECT pg_advisory_xact_lock(hashtext('reckon.licenses'), 0)`)
+		steps.Queue(`DELETE FROM reckon.licenses`)
+		for _, license := range licenses {
+			steps.Queue(`INSERT INTO reckon.licenses (name, state, expires_at, text) VALUES ($1, $2, $3, $4)`,
+				license.Name, license.State, license.ExpiresAt, license.Text)
+		}
+		return tx.SendBatch(ctx, &steps).Close()
+	})
+}

@@ -1,0 +1,59 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// Worker is a running `reckon worker`.
+type Worker struct {
+	ID        string    `json:"id"`
+	Host      string    `json:"host"`
+	Roles     []string  `json:"roles"`
+	StartedAt time.Time `json:"started_at"`
+	SeenAt    time.Time `json:"seen_at"`
+}
+
+// CheckRun is when a scheduled check last ran to its end.
+type CheckRun struct {
+	Name       string    `json:"name"`
+	FinishedAt time.Time `json:"finished_at"`
+}
+
+// Workers tells whether anybody is at work.
+type Workers struct{ db *DB }
+
+// Workers returns the workers of the installation.
+func (db *DB) Workers() Workers { return Workers{db} }
+
+// Present lists the workers that have reported in the last 30 seconds, oldest first.
+func (w Workers) Present(ctx context.Context) ([]Worker, error) {
+	return collect[Worker](ctx, w.db.pool, `
+		SELECT id, host, roles, started_at, seen_at FROM reckon.workers WHERE seen_at > now() - interval '30 seconds' ORDER BY started_at`)
+}
+
+// Report says that a worker is running. It is a write, so it fails on a database that has become read-only.
+func (w Workers) Report(ctx context.Context, worker Worker) error {
+	_, err := w.db.pool.Exec(ctx, `
+		INSERT INTO reckon.workers (id, host, roles) VALUES ($1, $2, $3) ON CONFLICT (id) DO UPDATE SET seen_at = now()`,
+		worker.ID, worker.Host, worker.Roles)
+	return err
+}
+
+// Leave removes a worker that is stopping, and any that vanished long ago.
+func (w Workers) Leave(ctx context.Context, id string) error {
+	_, err := w.db.pool.Exec(ctx, `DELETE FROM reckon.workers WHERE id = $1 OR seen_at < now() - interval '1 day'`, id)
+	return err
+}
+
+// Checked records that a scheduled check has run to its end.
+func (w Workers) Checked(ctx context.Context, name string) error {
+	_, err := w.db.pool.Exec(ctx, `
+		INSERT INTO reckon.check_runs (name, finished_at) VALUES ($1, now()) ON CONFLICT (name) DO UPDATE SET finished_at = now()`, name)
+	return err
+}
+
+// CheckRuns lists the scheduled checks that have ever run, by name.
+func (w Workers) CheckRuns(ctx context.Context) ([]CheckRun, error) {
+	return collect[CheckRun](ctx, w.db.pool, `SELECT name, finished_at FROM reckon.check_runs ORDER BY name`)
+}
