@@ -1,0 +1,70 @@
+package alert
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"time"
+
+	"reckon/internal/config"
+)
+
+// Timeout bounds one attempt to send.
+const Timeout = 10 * time.Second
+
+// Receiver is one place that notices go to.
+type Receiver struct {
+	// Name is for people, such as "webhook 2 (slack)".
+	Name string
+	// Key stays the same for as long as the address does, and does not give it away.
+	Key string
+
+	send func(context.Context, Notice) error
+}
+
+// Receivers returns those of a config, in its order.
+func Receivers(alerts config.Alerts) []Receiver {
+	var receivers []Receiver
+	for i, hook := range alerts.Webhooks {
+		receivers = append(receivers, Receiver{
+			Name: fmt.Sprintf("webhook %d (%s)", i+1, hook.Format),
+			Key:  key("webhook", hook.Format, string(hook.URL)),
+			send: func(ctx context.Context, n Notice) error { return post(ctx, hook, n) },
+		})
+	}
+	if alerts.Email == nil {
+		return receivers
+	}
+	// A receiver for each address, so that one which the server refuses holds up no other.
+	for i, to := range alerts.Email.To {
+		receivers = append(receivers, Receiver{
+			Name: fmt.Sprintf("email %d", i+1),
+			Key:  key("email", to),
+			send: func(ctx context.Context, n Notice) error { return sendEmail(ctx, *alerts.Email, to, n) },
+		})
+	}
+	return receivers
+}
+
+// Keys returns the key of each receiver.
+func Keys(receivers []Receiver) []string {
+	keys := make([]string, len(receivers))
+	for i, receiver := range receivers {
+		keys[i] = receiver.Key
+	}
+	return keys
+}
+
+// Send makes one attempt. Its error is safe to log and to store.
+func (r Receiver) Send(ctx context.Context, n Notice) error {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	return r.send(ctx, n)
+}
+
+func key(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:12])
+}
