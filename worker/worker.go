@@ -11,6 +11,7 @@ import (
 
 	"reckon/internal/config"
 	"reckon/internal/flow"
+	"reckon/internal/intake"
 	"reckon/internal/server"
 	"reckon/internal/store"
 )
@@ -41,6 +42,7 @@ type process struct {
 	roles    []string
 	db       *store.DB
 	temporal *flow.Client
+	intakes  []*intake.Intake
 
 	// services run until their context ends. An error from one stops the worker.
 	services    []func(context.Context) error
@@ -86,6 +88,7 @@ func (p *process) setUp(ctx context.Context, noMigrate bool) error {
 	// HTTP comes last, since it serves the others' checks.
 	for _, step := range []func(context.Context) error{
 		p.introduceRules,
+		p.addIntake,
 		p.connectTemporal,
 		p.addProcess,
 		p.addHTTP,

@@ -1,0 +1,161 @@
+package intake
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"io"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/eclipse/paho.mqtt.golang/packets"
+)
+
+const (
+	readBuffer    = 64 << 10
+	writeTimeout  = 20 * time.Second
+	largestPacket = 1<<28 - 1
+)
+
+var (
+	disconnectPacket = []byte{packets.Disconnect << 4, 0}
+	pingAnswer       = []byte{packets.Pingresp << 4, 0}
+)
+
+// wire lies between the socket and paho. It takes PUBLISH packets out of the stream and queues them,
+// and passes on the rest, so paho still runs the session: login, subscriptions and pings.
+//
+// paho itself would drop the connection at a topic that is not valid text, and again at each
+// redelivery. It would also pass each message through five goroutines, and write each ack alone.
+type wire struct {
+	net.Conn
+	queue   *queue
+	landed  unacked
+	reader  *bufio.Reader
+	forPaho []byte
+
+	opened time.Time
+	// heard is the time from opened to the latest read.
+	heard   atomic.Int64
+	pinging atomic.Bool
+	writing sync.Mutex
+}
+
+func newWire(conn net.Conn, q *queue, landed unacked) *wire {
+	w := &wire{Conn: conn, queue: q, landed: landed, opened: time.Now()}
+	w.reader = bufio.NewReaderSize(readerFunc(w.fill), readBuffer)
+	return w
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+// fill reads from the socket. That may block, so it first offers what is queued.
+func (w *wire) fill(p []byte) (int, error) {
+	taking := w.queue.offer()
+	n, err := w.Conn.Read(p)
+	if taking && (n > 0 || errors.Is(err, io.EOF)) {
+		w.heard.Store(int64(time.Since(w.opened)))
+	}
+	return n, err
+}
+
+func (w *wire) heardAt() time.Time { return w.opened.Add(time.Duration(w.heard.Load())) }
+
+// Read is paho's, and returns only when there is a packet for it.
+func (w *wire) Read(p []byte) (int, error) {
+	for len(w.forPaho) == 0 {
+		if err := w.readPacket(); err != nil {
+			return 0, err
+		}
+	}
+	n := copy(p, w.forPaho)
+	w.forPaho = w.forPaho[n:]
+	return n, nil
+}
+
+func (w *wire) readPacket() error {
+	first, err := w.reader.ReadByte()
+	if err != nil {
+		return err
+	}
+	// MQTT's remaining length is a varint of up to four bytes.
+	length, err := binary.ReadUvarint(w.reader)
+	if err != nil {
+		return err
+	}
+	if length > largestPacket {
+		return errMalformed
+	}
+	body := make([]byte, length)
+	if _, err := io.ReadFull(w.reader, body); err != nil {
+		return err
+	}
+	if first>>4 != packets.Publish {
+		w.forPaho = append(binary.AppendUvarint([]byte{first}, length), body...)
+		return nil
+	}
+	p, err := parsePublish(first, body)
+	if err != nil {
+		return err
+	}
+	p.ArrivedAt = time.Now()
+	w.queue.push(&p, w.landed.repeats(&p))
+	// The real answer may wait behind a long backlog, and a message is as good a sign of life.
+	if w.pinging.Load() {
+		w.pinging.Store(false)
+		w.forPaho = pingAnswer
+	}
+	return nil
+}
+
+// Write is paho's, which writes a packet at a time.
+func (w *wire) Write(p []byte) (int, error) {
+	if len(p) > 0 && p[0]>>4 == packets.Pingreq {
+		w.pinging.Store(true)
+	}
+	if err := w.send(p); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}
+
+// send writes whole packets in one go.
+func (w *wire) send(data []byte) error {
+	if len(data) == 0 {
+		return nil
+	}
+	w.writing.Lock()
+	defer w.writing.Unlock()
+	if err := w.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
+		return err
+	}
+	_, err := w.Conn.Write(data)
+	return err
+}
+
+// Close also frees a reader that waits for room in the queue, which paho would wait for.
+func (w *wire) Close() error {
+	w.queue.close()
+	return w.Conn.Close()
+}
+
+// hurry has TCP acknowledge what came, now. A broker with Nagle's algorithm on, as Mosquitto has by
+// default, sends one message and holds the rest back until then.
+func (w *wire) hurry() {
+	conn := w.Conn
+	for {
+		switch layer := conn.(type) {
+		case *net.TCPConn:
+			acknowledgeNow(layer)
+			return
+		case interface{ NetConn() net.Conn }:
+			conn = layer.NetConn()
+		default:
+			return
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"reckon/internal/broker"
+	"reckon/internal/intake"
+	"reckon/internal/server"
+	"reckon/internal/store"
+)
+
+// addIntake starts an intake for each stream that has a broker. They run from here on, so that
+// landing waits for nothing else.
+func (p *process) addIntake(ctx context.Context) error {
+	var streams []string
+	for _, name := range p.config.StreamNames() {
+		if p.has(roleIntake) && p.config.Streams[name].MQTT != nil {
+			streams = append(streams, name)
+		}
+	}
+	if len(streams) == 0 {
+		return nil
+	}
+	db, err := store.Connect(ctx, string(p.config.Database), intake.Connections*len(streams))
+	if err != nil {
+		return err
+	}
+	running, cancel := context.WithCancel(ctx)
+	var runs sync.WaitGroup
+	stop := func() {
+		cancel()
+		runs.Wait()
+	}
+	p.closers = append(p.closers, db.Close, stop)
+	p.services = append(p.services, func(ctx context.Context) error {
+		<-ctx.Done()
+		stop()
+		return nil
+	})
+	for _, name := range streams {
+		in := intake.New(intake.Options{Stream: name, MQTT: *p.config.Streams[name].MQTT, DB: db, Log: p.log})
+		p.intakes = append(p.intakes, in)
+		p.checks = append(p.checks, server.Check{Name: "mqtt/" + name, Run: func(context.Context) error { return in.Status().Err() }})
+		runs.Go(func() { in.Run(running) })
+	}
+	return p.awaitBrokers(ctx)
+}
+
+func (p *process) awaitBrokers(ctx context.Context) error {
+	for _, in := range p.intakes {
+		stream := in.Status().Stream
+		settings := *p.config.Streams[stream].MQTT
+		address := "mqtt://" + broker.Address(settings) + "/" + stream
+		if err := p.firstContact(ctx, address, in.Started(ctx)); err != nil {
+			return fmt.Errorf("stream %s: %w", stream, err)
+		}
+	}
+	return nil
+}
