@@ -1,0 +1,180 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"reckon/internal/message"
+)
+
+// Reader reads a stream's archive in order. It takes no lock and keeps no snapshot, so retention may
+// drop the oldest messages at any moment; its answers say when that has happened.
+// Every method returns an UnknownStreamError for a stream that has no rules.
+type Reader struct {
+	db     *DB
+	stream string
+}
+
+// Reader returns the reader of a stream.
+func (db *DB) Reader(stream string) Reader { return Reader{db, stream} }
+
+// Position is a place in a log.
+type Position struct {
+	Seq      int64 `json:"seq_num"`
+	StreamTS int64 `json:"timestamp"`
+}
+
+// Bounds are the two ends of what a log holds.
+type Bounds struct {
+	// Start is the oldest seq that is kept. With nothing kept, it is the tail's.
+	Start int64
+	// Tail is the seq that the next message gets, with the time of the last.
+	Tail Position
+}
+
+// PageQuery selects consecutive messages.
+type PageQuery struct {
+	From int64
+	// Count is the most messages.
+	Count int
+	// Bytes is the most topic and payload bytes. The first message is given whatever its size.
+	Bytes int64
+	// Until, if set, is the first stream time that is not wanted.
+	Until *int64
+}
+
+// Page is the answer to a PageQuery. If Start is above the query's From, the messages between have expired.
+type Page struct {
+	Bounds
+	Messages []message.Message
+	// Next is the From of the following page.
+	Next int64
+	// Ended means that Until is reached, so no later page holds anything.
+	Ended bool
+}
+
+// liveSegment is a partition that holds messages.
+type liveSegment struct{ id, first, next int64 }
+
+// shelf is a log's bounds with its partitions, oldest first.
+type shelf struct {
+	Bounds
+	segments []liveSegment
+}
+
+// Tail returns the seq that the next message gets, with the time of the last. It is cheap enough to poll.
+func (r Reader) Tail(ctx context.Context) (Position, error) {
+	tail, err := collectOne[Position](ctx, r.db.pool, `SELECT next_seq, last_stream_ts FROM reckon.streams WHERE name = $1`, r.stream)
+	return tail, r.explain(err)
+}
+
+// Bounds returns the retained start and the tail.
+func (r Reader) Bounds(ctx context.Context) (Bounds, error) {
+	s, err := r.shelf(ctx)
+	return s.Bounds, r.explain(err)
+}
+
+// Page returns the messages that q selects. From before Start reads from Start, and past the tail reads nothing.
+func (r Reader) Page(ctx context.Context, q PageQuery) (Page, error) {
+	var page Page
+	err := r.consult(ctx, func(s shelf) (err error) {
+		page, err = r.readPage(ctx, s, q)
+		return err
+	})
+	return page, err
+}
+
+// consult runs read until retention has dropped nothing meanwhile. A dropped partition reads as empty
+// under any isolation level, so only looking again afterwards can tell.
+func (r Reader) consult(ctx context.Context, read func(shelf) error) error {
+	before, err := r.shelf(ctx)
+	for err == nil {
+		readErr := read(before)
+		var after shelf
+		if after, err = r.shelf(ctx); err == nil && after.Start == before.Start {
+			return r.explain(readErr)
+		}
+		before = after
+	}
+	return r.explain(err)
+}
+
+func (r Reader) explain(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, ErrNotFound):
+		return &UnknownStreamError{r.stream}
+	}
+	return fmt.Errorf("read the archive of stream %s: %w", r.stream, err)
+}
+
+func (r Reader) shelf(ctx context.Context) (shelf, error) {
+	type row struct {
+		NextSeq, LastStreamTS int64
+		Segments              [][]int64
+	}
+	found, err := collectOne[row](ctx, r.db.pool, `
+		SELECT next_seq, last_stream_ts, ARRAY(
+			SELECT ARRAY[g.id, g.first_seq, g.next_seq] FROM reckon.segments g
+			WHERE g.stream = $1 AND g.expired_at IS NULL AND g.next_seq > g.first_seq ORDER BY g.first_seq)
+		FROM reckon.streams WHERE name = $1`, r.stream)
+	s := shelf{Bounds: Bounds{Start: found.NextSeq, Tail: Position{found.NextSeq, found.LastStreamTS}}}
+	for _, g := range found.Segments {
+		s.segments = append(s.segments, liveSegment{id: g[0], first: g[1], next: g[2]})
+		s.Start = min(s.Start, g[1])
+	}
+	return s, err
+}
+
+func (r Reader) readPage(ctx context.Context, s shelf, q PageQuery) (Page, error) {
+	page := Page{Bounds: s.Bounds, Next: max(q.From, s.Start)}
+	room := q.Bytes
+	for _, g := range s.segments {
+		for page.Next < g.next && len(page.Messages) < q.Count {
+			next := page.Next + min(g.next-page.Next, int64(q.Count-len(page.Messages)))
+			messages, err := r.readRun(ctx, liveSegment{g.id, page.Next, next}, room)
+			if err != nil {
+				return Page{}, err
+			}
+			if !page.take(messages, q.Until, &room) {
+				return page, nil
+			}
+			page.Next = next
+		}
+	}
+	page.Ended = q.Until != nil && page.Next >= s.Tail.Seq && s.Tail.StreamTS >= *q.Until
+	return page, nil
+}
+
+// take adds messages to the page, and reports whether there is reason to read on.
+func (p *Page) take(messages []message.Message, until *int64, room *int64) bool {
+	for i := range messages {
+		m := &messages[i]
+		*room -= int64(len(m.Topic) + len(m.Payload))
+		p.Ended = until != nil && m.StreamTS >= *until
+		if p.Ended || *room < 0 && len(p.Messages) > 0 {
+			return false
+		}
+		// A row that was doubled by hand is given once.
+		if m.Seq >= p.Next {
+			p.Messages, p.Next = append(p.Messages, *m), m.Seq+1
+		}
+	}
+	return *room >= 0
+}
+
+// readRun returns a run of one segment, up to and including the first message that overflows room.
+func (r Reader) readRun(ctx context.Context, run liveSegment, room int64) ([]message.Message, error) {
+	rows, err := r.db.pool.Query(ctx, `
+		SELECT `+archiveColumns+` FROM (
+			SELECT *, sum(size) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) - size AS bytes_before
+			FROM reckon.archive, LATERAL (SELECT octet_length(topic) + octet_length(payload) AS size) measured
+			WHERE segment_id = $1 AND seq >= $2 AND seq < $3
+		) run WHERE bytes_before <= $4 ORDER BY seq`, run.id, run.first, run.next, room)
+	if err != nil {
+		return nil, err
+	}
+	return scanMessages(rows, 0)
+}
