@@ -18,6 +18,7 @@ func (p *process) addHTTP(ctx context.Context) error {
 	p.closers = append(p.closers, func() { _ = listener.Close() })
 	p.httpAddress = listener.Addr().String()
 	routes := http.NewServeMux()
+	routes.Handle("/v1/", p.logAPI(ctx))
 	options := server.Options{Token: string(p.config.HTTP.Token), Routes: routes, Checks: p.checks, Log: p.log}
 	p.services = append(p.services, func(ctx context.Context) error { return server.Serve(ctx, listener, options) })
 	return nil
