@@ -122,7 +122,7 @@ type reading struct {
 }
 
 func (x *reading) begin(m *message.Message) {
-	x.message, x.arrival, x.historyErr = m, m.ArrivedAt.UnixMicro(), nil
+	x.message, x.arrival, x.historyErr = m, min(max(m.ArrivedAt.UnixMicro(), firstMicros), lastMicros), nil
 	x.route, x.place, x.device, x.deviceKnown = nil, place{}, m.Topic, false
 	x.levels.Reset(m.Topic)
 	x.payload.reset(m.Payload, x.decoder.maxPayload)

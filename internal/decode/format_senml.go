@@ -99,7 +99,7 @@ func (s *senMLRecord) read(x *reading, n tape.Node) {
 	}
 	switch {
 	case s.numeric:
-		s.emitSum(x, &rec, s.baseValue, s.value)
+		emitWithBase(x, &rec, s.baseValue, s.value)
 	case s.value != tape.None:
 		x.emit(&rec, x.leafAt(s.value))
 	case s.data != tape.None:
@@ -109,7 +109,7 @@ func (s *senMLRecord) read(x *reading, n tape.Node) {
 	}
 	if s.sum != tape.None {
 		x.extend([]byte("sum"))
-		s.emitSum(x, &rec, s.baseSum, s.sum)
+		emitWithBase(x, &rec, s.baseSum, s.sum)
 	}
 	x.close(&rec)
 }
@@ -127,17 +127,15 @@ func (s *senMLRecord) prepare(x *reading, rec *record) (problem *fault) {
 	case t.Kind(s.value).Container() || t.Kind(s.sum).Container():
 		return faultf(InvalidPayload, "sent a SenML record whose value is an object or an array. Mend the sender, or change the route's format.")
 	}
-	unit := s.text(x, cmp.Or(s.unit, s.baseUnit))
-	x.scratch = append(append(x.scratch[:0], s.text(x, s.baseName)...), s.text(x, s.name)...)
-	if len(s.text(x, s.name)) == 0 && len(unit) > 0 {
+	unit := x.nameText(cmp.Or(s.unit, s.baseUnit))
+	x.scratch = append(append(x.scratch[:0], x.nameText(s.baseName)...), x.nameText(s.name)...)
+	if len(x.nameText(s.name)) == 0 && len(unit) > 0 {
 		x.scratch = append(append(append(x.scratch, '['), unit...), ']')
 	}
 	if x.name = append(x.name[:0], rec.prefix...); len(x.scratch) > 0 {
 		x.extend(x.scratch)
 	}
-	if s.value == tape.None {
-		x.out.spend(len(x.name)) // A long base name costs as much in a record that emits nothing.
-	}
+	x.out.spendIfLong(len(x.name))
 	if len(unit) <= maxFieldBytes && isTextBytes(unit) {
 		rec.unit = string(unit)
 	}
@@ -148,13 +146,6 @@ func (s *senMLRecord) prepare(x *reading, rec *record) (problem *fault) {
 		return problem.about(x.name)
 	}
 	return nil
-}
-
-func (*senMLRecord) text(x *reading, n tape.Node) []byte {
-	if !x.isName(n) {
-		return nil
-	}
-	return x.tape.Text(n)
 }
 
 func (s *senMLRecord) claim(x *reading) claim {
@@ -181,8 +172,8 @@ func (s *senMLRecord) claim(x *reading) claim {
 	return c
 }
 
-// emitSum emits a number plus its base, if it has one.
-func (s *senMLRecord) emitSum(x *reading, rec *record, base, n tape.Node) {
+// emitWithBase emits a number plus its base, if it has one.
+func emitWithBase(x *reading, rec *record, base, n tape.Node) {
 	l := x.leafAt(n)
 	if x.isEmpty(base) || l.kind != tape.Number {
 		x.emit(rec, l)

@@ -148,7 +148,7 @@ func Recognise(m *message.Message) (name string, needsTopic, ok bool) {
 	x.begin(m)
 	parsed := x.payload.parse(&route{}) == nil
 	for _, p := range presets {
-		if p.matchesByDefault(&x) {
+		if p.matchesByDefault(&x, parsed) {
 			return p.name, false, true
 		}
 	}
@@ -160,10 +160,14 @@ func Recognise(m *message.Message) (name string, needsTopic, ok bool) {
 	return "", false, false
 }
 
-func (p *preset) matchesByDefault(x *reading) bool {
+func (p *preset) matchesByDefault(x *reading, parsed bool) bool {
 	return slices.ContainsFunc(p.topics, func(text string) bool {
 		pattern, err := topic.ParsePattern(text)
-		return err == nil && pattern.Match(&x.levels, &x.captures) && (p.claims == nil || p.claims(x))
+		if err != nil || !pattern.Match(&x.levels, &x.captures) || p.claims != nil && !p.claims(x) {
+			return false
+		}
+		// A topic with no fixed start could be anyone's.
+		return pattern.Fixed() > 0 || parsed && p.hasShape(x.tape)
 	})
 }
 

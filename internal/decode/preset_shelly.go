@@ -29,6 +29,7 @@ var shelly = preset{
 		}
 		x.readRecords(document)
 	},
+	shape: [][]string{{"src", "method", "params"}},
 }
 
 // isShellyTopic keeps the preset from setting aside other producers' topics, since a Shelly's prefix may be anything.

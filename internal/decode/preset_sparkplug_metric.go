@@ -79,9 +79,9 @@ func (r *metricReader) read() {
 
 func nameOf(m *sparkplug.Metric, known *sparkplug.Known) []byte {
 	if known != nil {
-		return bytes.TrimRight(known.Name, "\x00")
+		return known.Name
 	}
-	return bytes.TrimRight(m.Name, "\x00")
+	return m.Name
 }
 
 func isSparkplugPlumbing(name []byte) bool {
@@ -108,9 +108,8 @@ func (r *metricReader) metric(m *sparkplug.Metric, members []sparkplug.Metric, k
 		r.refuseUnnamed(m)
 		return
 	}
-	if x.extend(name); len(name) > maxNameBytes {
-		x.out.spend(len(name)) // An alias can call up a long name again and again.
-	}
+	x.extend(name)
+	x.out.spendIfLong(len(name))
 	if m.HasTimestamp {
 		from.time = r.claim(m.Timestamp)
 	}

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"bytes"
 	"strconv"
 
 	"reckon/internal/decode/tape"
@@ -23,8 +24,9 @@ func (x *reading) qualityOf(record tape.Node) Quality {
 
 // plainQuality reads a boolean, a word, or an OPC DA number.
 func plainQuality(l leaf) Quality {
-	for _, q := range [...]Quality{Good, Bad, Uncertain} {
-		if len(l.text) >= len(q) && tape.IsWord(l.text[:len(q)], string(q)) {
+	start := bytes.TrimSpace(l.text[:min(len(l.text), maxFieldBytes)])
+	for _, q := range [...]Quality{Good, Bad} {
+		if len(start) >= len(q) && tape.IsWord(start[:len(q)], string(q)) {
 			return q
 		}
 	}

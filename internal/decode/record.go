@@ -114,12 +114,7 @@ func (x *reading) open(rec *record, n tape.Node) bool {
 				quote(path), x.contents(n))
 		}
 	}
-	if rec.deviceProblem = deviceProblem(rec.device); rec.deviceProblem != nil {
-		x.out.spend(len(rec.device))
-	}
-	if len(rec.prefix) > maxNameBytes {
-		x.out.spend(len(rec.prefix))
-	}
+	rec.deviceProblem = deviceProblem(rec.device)
 	if problem != nil {
 		if rec.device != x.device || x.deviceKnown {
 			x.count(rec.device, n)
@@ -144,6 +139,7 @@ func (x *reading) identify(rec *record) (problem *fault) {
 			rec.device, known = cmp.Or(found.device, x.device), problem == nil
 		}
 		rec.prefix = found.signal
+		x.out.spendIfLong(max(len(found.device), len(found.signal)))
 	}
 	if rt.device.readsPayload() {
 		device, missing := x.render(rt.device, rec.node, "device")

@@ -169,6 +169,8 @@ func (rt *route) checkCombination() *rules.Error {
 		return settingError("cannot be negative; write a time such as 5m", "max_silence")
 	case rt.Rebirth && rt.Preset != "sparkplug":
 		return settingError("only a Sparkplug node can be asked for a birth; add preset: sparkplug or remove this key", "rebirth")
+	case rt.Preset != "" && (rt.Format == "senml" || rt.Format == "influx" && rt.preset != &telegraf):
+		return settingError(fmt.Sprintf("the preset %s does not read %s; remove one of the two keys", rt.Preset, rt.Format), "format")
 	case rt.preset.checkRoute != nil:
 		return rt.preset.checkRoute(rt)
 	}

@@ -65,6 +65,14 @@ func (s *sink) spend(size int) {
 	}
 }
 
+// spendIfLong counts a name that is too long to store. A payload can have one built again and again
+// for records that give no value, and that must end too.
+func (s *sink) spendIfLong(size int) {
+	if size > maxNameBytes {
+		s.spend(size)
+	}
+}
+
 func (s *sink) store(f *Fact, ownTime bool) {
 	if f.Device == "" {
 		f.Device = unnamedDevice

@@ -80,6 +80,7 @@ func (x *reading) render(t template, record tape.Node, setting string) (string, 
 				return "", x.missingName(n, part.field.path, setting)
 			}
 			text = append(text, x.tape.Text(n)...)
+			x.out.spendIfLong(len(x.tape.Text(n)))
 		default:
 			text = append(text, part.text...)
 		}
@@ -88,10 +89,15 @@ func (x *reading) render(t template, record tape.Node, setting string) (string, 
 	return string(text), nil
 }
 
-// isName reports whether a field can stand in a name.
-func (x *reading) isName(n tape.Node) bool {
-	return x.tape.Kind(n) != tape.Null && len(x.tape.Text(n)) > 0
+// nameText returns a field as it stands in a name, or nothing if it cannot.
+func (x *reading) nameText(n tape.Node) []byte {
+	if x.tape.Kind(n) == tape.Null {
+		return nil
+	}
+	return x.tape.Text(n)
 }
+
+func (x *reading) isName(n tape.Node) bool { return len(x.nameText(n)) > 0 }
 
 func (x *reading) missingName(n tape.Node, path, setting string) *fault {
 	found := "no " + quote(path)

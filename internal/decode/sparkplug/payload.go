@@ -2,6 +2,7 @@
 package sparkplug
 
 import (
+	"bytes"
 	"errors"
 	"iter"
 
@@ -95,7 +96,7 @@ func (p *Parser) metric(data []byte, depth int) error {
 	for w.next() {
 		switch {
 		case w.isBytes(1):
-			m.Name = w.bytes
+			m.Name = bytes.TrimRight(w.bytes, "\x00")
 		case w.isVarint(2):
 			m.Alias, m.HasAlias = w.bits, true
 		case w.isVarint(3):

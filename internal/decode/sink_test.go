@@ -1,0 +1,47 @@
+package decode
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"reckon/internal/message"
+)
+
+func TestDuplicates(t *testing.T) {
+	s := newStream(t, "")
+	for payload, want := range map[string]Outcome{
+		`{"ts":1749999999,"a":1,"b":null}`: Duplicate, `{"ts":"2025-06-15T15:00","a":1}`: Duplicate,
+		`[{"ts":1749999999,"a":1},{"a":2}]`: Stored, `{"ts":1,"a":1}`: Stored, `{"ts":1749999999,"a":null}`: Dead,
+	} {
+		r := s.read(message.Message{Topic: "a", Payload: []byte(payload), Repeat: true, ClientTS: 1749999999000, HasClientTS: true})
+		assert.Equal(t, want, r.Outcome, payload)
+		assert.Equal(t, want == Duplicate, len(r.Facts)+len(r.DeadLetters) == 0, payload)
+	}
+	for payload, want := range map[string]Outcome{"1": Duplicate, "null": Dead} {
+		assert.Equal(t, want, s.read(message.Message{Topic: "a", Payload: []byte(payload), Retain: true, RetainedRepeat: true}).Outcome)
+	}
+}
+
+func list(item string, count int) string { return "[" + strings.Repeat(item+",", count-1) + item + "]" }
+
+func TestLimits(t *testing.T) {
+	s := newStream(t, "")
+	nested := func(depth int) string { return strings.Repeat("[", depth) + "1" + strings.Repeat("]", depth) }
+	named := func(size, count int) string { return `{"` + strings.Repeat("k", size) + `":` + list("1", count) + "}" }
+	for name, c := range map[string]struct{ within, past string }{
+		"depth":    {nested(64), nested(65)},
+		"values":   {list("1", 100_000), list("1", 100_001)},
+		"bytes":    {strings.Repeat("x", 1<<20), strings.Repeat("x", 1<<20+1)},
+		"unpacked": {gzipped(strings.Repeat("x", 1<<20)), gzipped(strings.Repeat("x", 1<<20+1))},
+		"decoded":  {named(1000, 16_000), named(1000, 17_000)},
+		"name":     {named(1022, 1), named(1023, 1)},
+	} {
+		assert.Equal(t, Stored, s.send("a", c.within).Outcome, name)
+		s.expect("a", c.past, "!too_large")
+	}
+	s.expect("a", list("{}", 100_001), "!too_large")
+	s.expect(strings.Repeat("t", 1025), "[1,2]", "!too_large !too_large")
+	s.expect("", "1", "(no topic)|value=1")
+}
