@@ -48,6 +48,7 @@ func Compile(r rules.Rules) (*Decoder, error) {
 			fault.Path = append([]string{"routes", strconv.Itoa(i)}, fault.Path...)
 			return nil, fault
 		}
+		compiled.position = i
 		d.routes = append(d.routes, compiled)
 	}
 	d.router = newRouter(d.routes)
@@ -171,6 +172,6 @@ func (x *reading) refuseMessage(problem *fault) {
 
 func (x *reading) sight(device string) {
 	if !x.message.Retain {
-		x.out.sight(Sighting{Device: device, MaxSilence: x.route.maxSilence})
+		x.out.sight(Sighting{Device: device, Route: x.route.position, MaxSilence: x.route.maxSilence})
 	}
 }

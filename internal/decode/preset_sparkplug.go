@@ -78,7 +78,7 @@ func readSparkplug(x *reading) {
 	case strings.HasSuffix(t.kind, "DEATH") && (problem == nil || problem.code == EmptyPayload):
 		x.out.setAside++
 		if !x.message.Retain && !x.isOldWill(t, p) {
-			x.out.sight(Sighting{Device: x.device, MaxSilence: x.route.maxSilence, Died: true})
+			x.out.sight(Sighting{Device: x.device, Route: x.route.position, MaxSilence: x.route.maxSilence, Died: true})
 		}
 	case problem != nil:
 		x.refuseMessage(problem)

@@ -47,7 +47,7 @@ func TestCountersAndSightings(t *testing.T) {
 	const payload = `{"no":8,"r":[{"d":"a","x":1},{"d":"b","x":1},{"d":"a","x":null},{"d":"b","no":"9","x":1}]}`
 	r := s.expect("up", payload, "a|x=1 b|x=1 b|x=1 !empty_value")
 	assert.Equal(t, []Counter{{Device: "a", Value: 8}, {Device: "b", Value: 8}, {Device: "b", Value: 9}}, r.Counters)
-	assert.Equal(t, []Sighting{{Device: "a", MaxSilence: time.Minute}, {Device: "b", MaxSilence: time.Minute}}, r.Sightings)
+	assert.Equal(t, []Sighting{{Device: "a", Route: 1, MaxSilence: time.Minute}, {Device: "b", Route: 1, MaxSilence: time.Minute}}, r.Sightings)
 
 	for _, m := range []message.Message{
 		{Topic: "up", Payload: []byte(payload), Retain: true}, {Topic: "up", Payload: []byte("{")}, {Topic: "cmd"}, {Topic: "other"},

@@ -123,6 +123,8 @@ type DeadLetter struct {
 // replays are none.
 type Sighting struct {
 	Device string
+	// Route is the position of the route that read the message, from 0.
+	Route int
 	// MaxSilence is the route's, or 0.
 	MaxSilence time.Duration
 	// Died marks a Sparkplug death. That of a node is also the death of the devices below it.

@@ -19,8 +19,9 @@ import (
 type route struct {
 	rules.Route
 	// own holds the keys as the user wrote them.
-	own    rules.Route
-	preset *preset
+	own      rules.Route
+	preset   *preset
+	position int
 
 	patterns          []*topic.Pattern
 	when              *expression.Program

@@ -12,16 +12,15 @@ import (
 // router holds every topic pattern of every route, in order.
 type router struct {
 	patterns []*topic.Pattern
-	// routeOf gives the position of each pattern's route.
-	routeOf []int
-	index   *topic.Index
+	routeOf  []*route
+	index    *topic.Index
 }
 
 func newRouter(routes []*route) router {
 	var r router
-	for i, rt := range routes {
+	for _, rt := range routes {
 		for _, pattern := range rt.patterns {
-			r.patterns, r.routeOf = append(r.patterns, pattern), append(r.routeOf, i)
+			r.patterns, r.routeOf = append(r.patterns, pattern), append(r.routeOf, rt)
 		}
 	}
 	r.index = topic.NewIndex(r.patterns)
@@ -30,10 +29,11 @@ func newRouter(routes []*route) router {
 
 // findRoute sets the first route that applies, or dead-letters the message.
 func (x *reading) findRoute() bool {
-	router, nearest := &x.decoder.router, -1
+	var nearest *route
+	router := &x.decoder.router
 	x.candidates = router.index.Candidates(&x.levels, x.candidates)
 	for i := range x.candidates.All() {
-		rt := x.decoder.routes[router.routeOf[i]]
+		rt := router.routeOf[i]
 		if !router.patterns[i].Match(&x.levels, &x.captures) || rt.choosy() && !rt.preset.claims(x) {
 			continue
 		}
@@ -41,8 +41,8 @@ func (x *reading) findRoute() bool {
 			x.route = rt
 			return true
 		}
-		if nearest < 0 {
-			nearest = router.routeOf[i]
+		if nearest == nil {
+			nearest = rt
 		}
 	}
 	x.out.add(x.device, NoRoute, x.whyNoRoute(nearest))
@@ -91,14 +91,14 @@ func operandOf(f *Fact) expression.Value {
 	return expression.Value{Number: f.Value, HasNumber: f.HasValue, Boolean: f.Type == Boolean, Text: f.Text, HasText: f.Text != ""}
 }
 
-// whyNoRoute explains a miss, given the first route whose topic did match, or -1.
-func (x *reading) whyNoRoute(nearest int) string {
+// whyNoRoute explains a miss, given the first route whose topic did match, if any.
+func (x *reading) whyNoRoute(rt *route) string {
 	subject := Excerpt(x.message.Topic, 200)
-	if nearest < 0 {
+	if rt == nil {
 		return fmt.Sprintf(`No route matches the topic "%s". Add a route whose topic matches it, with ignore if these messages are `+
 			`not readings, and then replay them; reckon suggest proposes routes.`, subject)
 	}
-	rt, name := x.decoder.routes[nearest], x.decoder.routeName(nearest)
+	name := rt.label()
 	if !rt.appliesAt(x.message.ArrivedAt) {
 		return fmt.Sprintf(`The topic "%s" matches %s, but the message arrived outside its valid_from and valid_until. `+
 			`Widen that period, or add a route for the time of %s.`, subject, name, formatMicros(x.arrival))
@@ -111,11 +111,11 @@ func (x *reading) whyNoRoute(nearest int) string {
 		subject, name, Excerpt(rt.When, 80), cause)
 }
 
-func (d *Decoder) routeName(i int) string {
-	if name := d.routes[i].Name; name != "" {
-		return "route " + quote(name)
+func (rt *route) label() string {
+	if rt.Name != "" {
+		return "route " + quote(rt.Name)
 	}
-	return fmt.Sprintf("route %d", i+1)
+	return fmt.Sprintf("route %d", rt.position+1)
 }
 
 // HiddenRoute is a route that no message can reach.
@@ -133,7 +133,7 @@ func (d *Decoder) Hidden() []HiddenRoute {
 		if by := slices.IndexFunc(d.routes[:i], later.hiddenBy); by >= 0 {
 			hidden = append(hidden, HiddenRoute{i, by, fmt.Sprintf(
 				"%s is never used: %s comes earlier and hides it by taking all its messages; move it above that route",
-				d.routeName(i), d.routeName(by))})
+				later.label(), d.routes[by].label())})
 		}
 	}
 	return hidden
