@@ -1,0 +1,69 @@
+package store_test
+
+import (
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"reckon/internal/store"
+	"reckon/internal/store/storetest"
+	"reckon/internal/testenv"
+)
+
+func TestSeveralProcessesMigrateAtOnce(t *testing.T) {
+	url := testenv.Database(t)
+	var migrators atomic.Int32
+	var all sync.WaitGroup
+	for range 3 {
+		all.Go(func() {
+			db, err := store.Connect(t.Context(), url, 4)
+			if err != nil {
+				t.Error(err)
+				return
+			}
+			defer db.Close()
+			state, err := db.Schema().Migrate(t.Context())
+			if err != nil || state.Hypertable != testenv.OnTimescale() {
+				t.Errorf("got %+v, %v", state, err)
+			}
+			if state.Applied > 0 {
+				migrators.Add(1)
+			}
+		})
+	}
+	all.Wait()
+	if migrators.Load() != 1 {
+		t.Errorf("%d processes applied migrations, want 1", migrators.Load())
+	}
+}
+
+func TestANewerSchemaIsRefused(t *testing.T) {
+	db := storetest.New(t)
+	db.Exec(`INSERT INTO reckon.migrations (version_id, is_applied) VALUES (9999, true)`)
+	if _, err := db.Schema().Migrate(t.Context()); err == nil || !strings.Contains(err.Error(), "upgrade Reckon") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheSQLNamesThatUsersRelyOn(t *testing.T) {
+	db := storetest.New(t)
+	const reading = `time, stream, device, signal, value, value_text, quality, time_source, seq`
+	for relation, columns := range map[string]string{
+		"landing":           `stream, topic, payload, arrived_at, client_ts, qos, retain`,
+		"messages":          `stream, seq, stream_ts, arrived_at, client_ts, topic, payload, qos, retain, batch_id, outcome`,
+		"readings":          reading,
+		"latest":            reading,
+		"open_dead_letters": `stream, seq, arrived_at, topic, device, code, reason, payload`,
+		"gaps":              `stream, device, kind, started_at, ended_at, missing`,
+		"books":             `stream, minute, messages, stored, partial, dead, ignored, duplicate, facts`,
+		"facts":             `time, signal_id, value, value_text, quality, seq`,
+		"signals":           `id, stream, device, name, type, unit`,
+		"archive":           `seq`,
+		"dead_letters":      `seq`,
+	} {
+		if _, err := db.SQL.Exec(t.Context(), `SELECT `+columns+` FROM reckon.`+relation); err != nil {
+			t.Errorf("%s: %v", relation, err)
+		}
+	}
+}
