@@ -77,7 +77,7 @@ func (r suggestReport) print(a *app, cfg *config.Config) error {
 	if !cfg.Sets("streams", r.Stream, "routes") {
 		where, text = "under streams."+r.Stream+",", "    routes:\n"+text
 	}
-	fmt.Fprintf(a.stderr, "Paste these %s and rename what you like.\nThen run `reckon check`, `reckon apply`, and `reckon replay` for the messages that have arrived.\n\n", where)
+	fmt.Fprintf(a.stderr, "Paste these %s and rename what you like.\nThen run `reckon check`, `reckon apply`, and `reckon replay --all` for the messages that have arrived.\n\n", where)
 	_, err := io.WriteString(a.stdout, text)
 	return err
 }

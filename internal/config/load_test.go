@@ -64,6 +64,13 @@ func TestLoad(t *testing.T) {
 	assert.Equal(t, plant.Limits, restored.Limits)
 }
 
+func TestFreshnessCanBeOff(t *testing.T) {
+	for _, off := range []string{"freshness: off", "freshness: {max_silence: off}", "freshness: {max_silence: false}"} {
+		assert.Zero(t, mustParse(t, inStream(off)).Streams["plant"].Freshness, off)
+		assert.NoError(t, validateAsAnEditorDoes(t, []byte(inStream(off))), off)
+	}
+}
+
 func TestAMissingFileSaysHowToMakeOne(t *testing.T) {
 	_, err := Load(filepath.Join(t.TempDir(), "reckon.yaml"))
 	require.ErrorIs(t, err, fs.ErrNotExist)

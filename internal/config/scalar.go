@@ -116,8 +116,7 @@ func (w *walker) store(text string, target reflect.Value, key string) (err error
 
 func parseLength(text, key string) (rules.Duration, error) {
 	canBeOff := slices.Contains(mayBeOff, key)
-	// Tools that rewrite YAML turn off into false.
-	if canBeOff && (strings.EqualFold(text, "off") || text == "false") {
+	if canBeOff && isOff(text) {
 		return 0, nil
 	}
 	length, err := rules.ParseDuration(text)
@@ -129,3 +128,6 @@ func parseLength(text, key string) (rules.Duration, error) {
 	}
 	return length, err
 }
+
+// isOff also takes false, which is what tools that rewrite YAML make of off.
+func isOff(text string) bool { return strings.EqualFold(text, "off") || text == "false" }

@@ -71,6 +71,9 @@ func schemaOf(t reflect.Type, key string) *schema {
 		property.Description = f.Tag.Get("doc")
 		s.Properties[f.key] = property
 	}
+	if t == reflect.TypeFor[Freshness]() {
+		s.Type, s.Pattern = append(s.Type, "string", "boolean"), "^off$"
+	}
 	return s
 }
 

@@ -3,6 +3,7 @@ package config
 import (
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -55,7 +56,21 @@ func syntaxError(name, text string, err error) error {
 			}
 		}
 	}
-	return &Error{name, reported, "this is not valid YAML (" + complaint + "); check the indentation, quotes and brackets here and just below"}
+	return &Error{name, firstFailing(lines, err, reported), "this is not valid YAML (" + complaint + "); check the indentation, quotes and brackets here and just above"}
+}
+
+// firstFailing returns the number of the line with which the file starts to fail in this way.
+func firstFailing(lines []string, failure error, otherwise int) int {
+	i := sort.Search(len(lines), func(i int) bool { return failsLike(lines[:i+1], failure) })
+	if i == len(lines) {
+		return otherwise
+	}
+	return i + 1
+}
+
+func failsLike(lines []string, failure error) bool {
+	err := yaml.Unmarshal([]byte(strings.Join(lines, "\n")), new(yaml.Node))
+	return err != nil && err.Error() == failure.Error()
 }
 
 func slipIn(line string) string {
@@ -75,6 +90,5 @@ func isAtFault(lines []string, i int, failure error) bool {
 	}
 	without := slices.Clone(lines)
 	without[i] = ""
-	err := yaml.Unmarshal([]byte(strings.Join(without, "\n")), new(yaml.Node))
-	return err == nil || err.Error() != failure.Error()
+	return !failsLike(without, failure)
 }

@@ -78,6 +78,9 @@ func (w *walker) value(node *yaml.Node, target reflect.Value, at path, enum stri
 		return w.null(node, t, at)
 	case t == reflect.TypeFor[*TLS]() && node.Kind == yaml.ScalarNode:
 		return w.tlsSwitch(node, target, at)
+	case t == reflect.TypeFor[Freshness]() && isOff(node.Value):
+		target.SetZero()
+		return nil
 	case t.Kind() == reflect.Pointer:
 		target.Set(newValue(t.Elem()).Addr())
 		return w.value(node, target.Elem(), at, enum)

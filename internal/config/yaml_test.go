@@ -72,6 +72,7 @@ func TestSlipsAreNamed(t *testing.T) {
 		"temporal:\n  tls: {ca_file: \"C:\\certs\"}":                  "line 2: inside double quotes a backslash",
 		"```yaml\n" + clean + "```":                                   "line 1: this is a Markdown fence",
 		"database:\u00a0a=b\n" + clean:                                "line 1: a no-break space follows the colon",
-		"streams:\n  a: {}\n b: {}\ndatabase: postgres://${A}:${B}@c": "this is not valid YAML",
+		"streams:\n  a: {}\n b: {}\ndatabase: postgres://${A}:${B}@c": "line 3: this is not valid YAML",
+		inRoute("topic: a\n       device: b\n        signal: c"):      "line 6: this is not valid YAML",
 	})
 }

@@ -1,0 +1,41 @@
+package textfile
+
+import (
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+)
+
+func read(file string) (string, error) {
+	source, err := NewReader(strings.NewReader(file))
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(source)
+	return string(text), err
+}
+
+func TestNothingIsReplaced(t *testing.T) {
+	for file, want := range map[string]string{"": "", "a": "a", "\ufeffa": "a", "21 \xb0C": "21 \xb0C", "\xff\xfe\xb0\x00": "°"} {
+		got, err := read(file)
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
+	}
+	for file, want := range map[string]string{"\xff\xfea\x00b": "broken UTF-16", "\xfe\xff\xdc\x00": "broken UTF-16", "\x1f\x8bnot gzip at all": "damaged"} {
+		_, err := read(file)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestUTF16AcrossManyBuffers(t *testing.T) {
+	want := strings.Repeat("a°€😀", bufferSize)
+	file, err := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(want)
+	require.NoError(t, err)
+	got, err := read(file)
+	require.NoError(t, err)
+	assert.True(t, want == got, "the text differs")
+}
