@@ -37,9 +37,13 @@ func validateAsAnEditorDoes(t *testing.T, text []byte) error {
 }
 
 func TestSchemaAcceptsTheExampleConfigs(t *testing.T) {
-	examples, err := filepath.Glob("../../examples/*.yaml")
-	require.NoError(t, err)
-	for _, file := range append(examples, "testdata/full.yaml", "../cli/starter.yaml") {
+	files := []string{"testdata/full.yaml", "../cli/starter.yaml"}
+	for _, pattern := range []string{"../../examples/*.yaml", "../../examples/*/*.yaml", "../../deploy/reckon*.yaml", "../../deploy/*/reckon*.yaml"} {
+		matches, err := filepath.Glob(pattern)
+		require.NoError(t, err)
+		files = append(files, matches...)
+	}
+	for _, file := range files {
 		text, err := os.ReadFile(file)
 		require.NoError(t, err)
 		assert.NoError(t, validateAsAnEditorDoes(t, text), file)
