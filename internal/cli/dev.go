@@ -6,13 +6,10 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -87,37 +84,13 @@ func (d *devRun) serve(ctx context.Context, stack *devstack.Stack, cfg *config.C
 	group.Go(func() error {
 		return worker.Run(ctx, worker.Options{Config: cfg, Logger: d.log, Ready: func(httpAddress string) {
 			addresses.HTTP = httpAddress
-			group.Go(func() error { return d.open(ctx, addresses, cfg) })
+			d.announce(addresses, cfg)
+			if d.demo {
+				group.Go(func() error { return demo.Run(ctx, addresses.MQTT) })
+			}
 		}})
 	})
 	return group.Wait()
-}
-
-// open invites messages, once the worker has subscribed: a new broker drops any that come sooner.
-func (d *devRun) open(ctx context.Context, addresses devstack.Addresses, cfg *config.Config) error {
-	if err := awaitReadiness(ctx, addresses.HTTP); ctx.Err() != nil {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	d.announce(addresses, cfg)
-	if !d.demo {
-		return nil
-	}
-	return demo.Run(ctx, addresses.MQTT)
-}
-
-func awaitReadiness(ctx context.Context, address string) error {
-	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: 10 * time.Second}
-	for deadline := time.Now().Add(2 * time.Minute); ctx.Err() == nil && time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		if response, err := client.Get("http://" + address + "/readyz"); err == nil {
-			response.Body.Close()
-			if response.StatusCode == http.StatusOK {
-				return nil
-			}
-		}
-	}
-	return errors.New("the worker did not become ready; its log, above, says what it waited for")
 }
 
 func (d *devRun) announce(addresses devstack.Addresses, cfg *config.Config) {
