@@ -2,7 +2,7 @@
 # Shelly; see docs/producers/shelly.md.
 streams:
   plant:
-    mqtt: {url: "tcp://localhost:1883", topics: ["+/events/rpc", "shellies/#"]}
+    mqtt: {url: "tcp://localhost:1883", topics: ["+/events/rpc", "shellies/+/relay/#"]}
     routes:
       - preset: shelly
         examples:

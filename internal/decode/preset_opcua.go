@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -81,10 +82,9 @@ func readDataSet(x *reading, n tape.Node) {
 	if !x.open(&rec, n) {
 		return
 	}
-	keepAlive, payload := t.Is(t.Member(n, "MessageType"), "ua-keepalive"), t.Member(n, "Payload")
-	bare := payload == tape.None && !keepAlive && t.Member(n, "DataSetWriterId") == tape.None && n == x.scope.document
+	keepAlive, bare := t.Is(t.Member(n, "MessageType"), "ua-keepalive"), !hasUAHeader(t, n)
 	if !bare {
-		rec.values = payload
+		rec.values = t.Member(n, "Payload")
 		countDataSet(x, &rec, keepAlive)
 	}
 	if keepAlive {
@@ -106,6 +106,11 @@ func readDataSet(x *reading, n tape.Node) {
 		}
 	}
 	x.close(&rec)
+}
+
+func hasUAHeader(t *tape.Tape, n tape.Node) bool {
+	return t.Kind(t.Member(n, "Payload")) == tape.Object || t.Member(n, "DataSetWriterId") != tape.None ||
+		bytes.HasPrefix(t.Text(t.Member(n, "MessageType")), []byte("ua-"))
 }
 
 func countDataSet(x *reading, rec *record, keepAlive bool) {

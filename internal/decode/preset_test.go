@@ -71,6 +71,8 @@ func TestOPCUA(t *testing.T) {
 	assert.Equal(t, []Counter{{Device: "5/w", Value: 1<<32 - 1, Modulus: 1 << 32}, {Device: "5/2", Value: 1<<32 - 1, Modulus: 1 << 32}}, r.Counters)
 	s.expect(topic, `{"DataSetWriterId":1,"MessageType":"ua-event","Payload":{"Severity":500}}`, "Severity=500")
 	s.expect(topic, `{"Status":"running","Rpm":{"Value":1,"SourceTimestamp":"2025-06-15T15:06:39Z"}}`, "Status='running' Rpm=1@-1")
+	s.expect(topic, `{"MessageType":"ua-data","PublisherId":"p","Messages":[{"Rpm":1}]}`, "Rpm=1")
+	s.expect(topic, `{"MessageType":"ua-keyframe"}`, "!no_values")
 	s.expect(topic, `{"MessageType":"ua-metadata","MetaData":{"Name":"x"}}`, "ignored")
 	s.expect(topic, `{"Messages":[{"DataSetWriterId":1,"Payload":{}}]}`, "!no_values")
 	s.expect("opcua/json/status/p", `{"Status":2}`, "ignored")

@@ -191,7 +191,7 @@ func (x *reading) contents(n tape.Node) string {
 // loneValueKey reports whether `value` is the only key left of an object.
 func (x *reading) loneValueKey(n tape.Node) bool {
 	for child := range x.tape.Children(n) {
-		if x.tape.Mark(child) == tape.Unmarked && string(x.tape.Key(child)) != defaultSignal {
+		if string(x.tape.Key(child)) != defaultSignal && x.tape.HasUnmarkedLeaf(child) {
 			return false
 		}
 	}

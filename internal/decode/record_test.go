@@ -26,6 +26,11 @@ func TestLoneValueKey(t *testing.T) {
 		`{"value":1,"peak":2}`, "s.value=1 s.peak=2", `{"a":{"value":1}}`, "s.a.value=1", `{"value":1,"time":2}`, "s.value=1~adjusted s.time=2~adjusted")
 }
 
+func TestLoneValueKeyBesideANestedTime(t *testing.T) {
+	expectEach(t, everything(`signal: s, time: head.at`),
+		`{"head":{"at":1749999999},"value":1}`, "s=1@-1", `{"head":{"at":1749999999,"no":2},"value":1}`, "s.head.no=2@-1 s.value=1@-1")
+}
+
 func TestRequireAndSkip(t *testing.T) {
 	expectEach(t, everything(`require: [a.b], skip: ["*.raw", debug]`),
 		`{"a":{"b":null,"raw":1},"debug":[1]}`, "!empty_value", `{"a":{"c":1}}`, "!missing_field")

@@ -45,6 +45,13 @@ func (x *reading) findRoute() bool {
 			nearest = rt
 		}
 	}
+	if nearest != nil && nearest.appliesAt(x.message.ArrivedAt) {
+		// No other `when` would mend a payload that is too large to test.
+		if problem := x.payload.parse(nearest); problem != nil && problem.code == TooLarge {
+			x.out.refuse(x.device, problem)
+			return false
+		}
+	}
 	x.out.add(x.device, NoRoute, x.whyNoRoute(nearest))
 	return false
 }

@@ -25,6 +25,7 @@ func TestRouting(t *testing.T) {
 	s.expect("m/a", "11", "high=11")
 	s.expect("m/a", `[{"count":2}]`, "ignored")
 	s.expect("m/a", `{"count":`, "!no_route")
+	s.expect("m/a", strings.Repeat("[", 65), "!too_large")
 	assert.Equal(t, "deep", s.expect("x/y/m/a", "1", "a@x/y|value=1").Route)
 }
 

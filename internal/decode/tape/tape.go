@@ -121,6 +121,18 @@ func (t *Tape) Mark(n Node) Mark { return t.nodes[n].mark }
 // SetMark marks n, unless it has a higher mark.
 func (t *Tape) SetMark(n Node, mark Mark) { t.nodes[n].mark = max(t.nodes[n].mark, mark) }
 
+// HasUnmarkedLeaf reports whether n is or holds a leaf with no mark on the way to it.
+func (t *Tape) HasUnmarkedLeaf(n Node) bool {
+	for at := n; at < t.nodes[n].end; at++ {
+		if t.Mark(at) != Unmarked {
+			at = t.nodes[at].end - 1
+		} else if !t.Kind(at).Container() {
+			return true
+		}
+	}
+	return false
+}
+
 // Within reports whether n is outer or inside it.
 func (t *Tape) Within(n, outer Node) bool { return n >= outer && n < t.nodes[outer].end }
 
