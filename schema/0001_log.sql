@@ -130,7 +130,9 @@ CREATE TABLE reckon.segments (
     next_seq bigint NOT NULL,
     opened_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     last_archived_at timestamptz,
-    expired_at timestamptz
+    expired_at timestamptz,
+    -- Whether the ledger has let go of what only a recount of the segment needed.
+    tidied boolean NOT NULL DEFAULT false
 ) WITH (fillfactor = 50);
 CREATE INDEX segments_order ON reckon.segments (stream, first_seq, id);
 
@@ -151,6 +153,14 @@ CREATE TABLE reckon.archive (
     raw_topic bytea
 ) PARTITION BY LIST (segment_id);
 CREATE INDEX archive_seq ON reckon.archive (seq);
+
+-- Copies of expired messages that have open dead letters. hash is that of the archive's row.
+CREATE TABLE reckon.kept_messages (
+    LIKE reckon.archive,
+    hash integer NOT NULL,
+    stream text COLLATE "C" NOT NULL,
+    PRIMARY KEY (stream, seq)
+);
 
 -- The caller holds the stream's row lock. ATTACH takes a lock that readers and writers pass,
 -- which CREATE TABLE ... PARTITION OF would not.

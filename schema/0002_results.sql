@@ -3,18 +3,20 @@
 
 -- What the messages became, and the ledger that says what should be there.
 
--- The ledger. Sums are of row hashes, computed by the worker before it wrote the rows. Marks hold
--- the low 16 bits of each message's share of a sum, so that a recount can name the messages.
+-- The ledger. Sums are of row hashes, computed by the worker before it wrote the rows. Only
+-- their low 32 bits count. Marks hold each message's share of a sum, so that a recount can name the
+-- messages, and a replay can replace one share without trusting any row. Retention frees the marks.
 CREATE TABLE reckon.batches (
     stream text COLLATE "C" NOT NULL,
     id bigint NOT NULL,
     state text NOT NULL DEFAULT 'cut' CHECK (state IN ('cut', 'transformed', 'grouped', 'reconciled')),
-    -- Raised by each replay.
+    -- Raised by each replay or write-off that changes the batch.
     generation integer NOT NULL DEFAULT 0,
 
     segment_id bigint NOT NULL,
     first_seq bigint NOT NULL,
     next_seq bigint NOT NULL,
+    bytes bigint NOT NULL,
     first_arrival timestamptz NOT NULL,
     last_arrival timestamptz NOT NULL,
     -- The cap ended this batch, so the next follows without a pause.
@@ -23,6 +25,7 @@ CREATE TABLE reckon.batches (
     archive_sum bigint NOT NULL,
     archive_marks bytea NOT NULL,
 
+    -- That of the first Transform. A replay's is in verdicts.
     rules_version integer,
     stored bigint NOT NULL DEFAULT 0,
     partial bigint NOT NULL DEFAULT 0,
@@ -33,6 +36,11 @@ CREATE TABLE reckon.batches (
     dead_letters bigint NOT NULL DEFAULT 0,
     result_sum bigint NOT NULL DEFAULT 0,
     result_marks bytea,
+    -- Each message's outcome, minute of arrival, numbers of rows, rules version and replay, as runs of seq.
+    verdicts bytea,
+    -- Messages that were written off, and how many archive rows they lack between them.
+    written_off bigint NOT NULL DEFAULT 0,
+    lost_rows bigint NOT NULL DEFAULT 0,
     -- Where its facts lie in time. Only a bound on time keeps a query out of other chunks.
     fact_times tstzmultirange NOT NULL DEFAULT '{}',
     transformed_at timestamptz,
@@ -52,7 +60,7 @@ CREATE TABLE reckon.outcome_runs (
     first_seq bigint NOT NULL,
     next_seq bigint NOT NULL,
     stream text COLLATE "C" NOT NULL,
-    outcome text NOT NULL CHECK (outcome IN ('partial', 'dead', 'ignored', 'duplicate')),
+    outcome text NOT NULL CHECK (outcome IN ('partial', 'dead', 'ignored', 'duplicate', 'written_off')),
     PRIMARY KEY (stream, first_seq)
 );
 
@@ -91,10 +99,12 @@ CREATE TABLE reckon.dead_letters (
     stream text COLLATE "C" NOT NULL,
     device text COLLATE "C" NOT NULL,
     code text COLLATE "C" NOT NULL,
-    reason text NOT NULL
+    reason text NOT NULL,
+    -- Null while it is open.
+    dismissal_id bigint
 );
 CREATE INDEX dead_letters_seq ON reckon.dead_letters (stream, seq);
-CREATE INDEX dead_letters_problem ON reckon.dead_letters (stream, code, device, seq);
+CREATE INDEX dead_letters_problem ON reckon.dead_letters (stream, code, device, seq) WHERE dismissal_id IS NULL;
 
 -- Dead letters grouped by cause.
 CREATE TABLE reckon.problems (
@@ -110,6 +120,13 @@ CREATE TABLE reckon.problems (
     first_seen timestamptz NOT NULL,
     last_seen timestamptz NOT NULL,
     opened_at timestamptz NOT NULL DEFAULT now(),
+    dismissed bigint NOT NULL DEFAULT 0,
+    resolved bigint NOT NULL DEFAULT 0,
+    -- The latest dismissal of the whole problem. It also covers a late batch's messages below dismissed_before.
+    dismissal_id bigint,
+    dismissed_before bigint NOT NULL DEFAULT 0,
+    -- It came back after all its dead letters were dismissed or mended.
+    reopened boolean NOT NULL DEFAULT false,
     UNIQUE (stream, code, device)
 ) WITH (fillfactor = 70);
 
@@ -160,7 +177,7 @@ LANGUAGE plpgsql STABLE SET enable_seqscan = off SET plan_cache_mode = force_gen
 BEGIN
     RETURN QUERY
     SELECT s.next_batch,
-        ARRAY(SELECT b.id FROM reckon.batches b WHERE b.stream = of_stream AND b.state <> 'reconciled' AND b.generation = 0 ORDER BY b.id LIMIT 4),
+        ARRAY(SELECT b.id FROM reckon.batches b WHERE b.stream = of_stream AND b.state <> 'reconciled' ORDER BY b.id LIMIT 4),
         s.next_seq > coalesce(last.next_seq, 0) OR EXISTS (SELECT FROM reckon.oldest_landed(of_stream)),
         coalesce(last.capped, false),
         make_interval(secs => coalesce(extract(epoch FROM clock_timestamp() - last.cut_at), 1e9))

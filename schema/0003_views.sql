@@ -44,8 +44,12 @@ CREATE VIEW reckon.open_dead_letters AS
 SELECT d.stream, d.seq, d.arrived_at, a.topic, d.device, d.code, d.reason, a.payload
 FROM reckon.dead_letters d
 LEFT JOIN LATERAL (
-    SELECT topic, payload FROM reckon.archive WHERE segment_id = d.segment_id AND seq = d.seq LIMIT 1
-) a ON true;
+    SELECT topic, payload FROM reckon.archive WHERE segment_id = d.segment_id AND seq = d.seq
+    UNION ALL
+    SELECT topic, payload FROM reckon.kept_messages WHERE stream = d.stream AND seq = d.seq
+    LIMIT 1
+) a ON true
+WHERE d.dismissal_id IS NULL;
 
 CREATE VIEW reckon.gaps AS
 SELECT stream, device, kind, started_at, ended_at, missing, detail FROM reckon.gap_log;

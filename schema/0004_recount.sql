@@ -21,11 +21,12 @@ RETURN hashint4(hash_record(ROW(seq, device, code, reason)));
 -- Every archived message lies in exactly one span: a batch, or an extent that waits for one.
 CREATE VIEW reckon.spans AS
 SELECT stream, id AS batch_id, segment_id, first_seq, next_seq, first_arrival, last_arrival, state <> 'cut' AS transformed,
-    archive_sum, stored, partial, dead, ignored, duplicate, facts, dead_letters, result_sum, fact_times
+    archive_sum, stored, partial, dead, ignored, duplicate, facts, dead_letters, result_sum, fact_times, written_off, lost_rows
 FROM reckon.batches
 UNION ALL
 SELECT stream, NULL, segment_id, first_seq, next_seq, first_arrival, last_arrival, false,
-    archive_sum, 0::bigint, 0::bigint, 0::bigint, 0::bigint, 0::bigint, 0::bigint, 0::bigint, 0::bigint, '{}'::tstzmultirange
+    archive_sum, 0::bigint, 0::bigint, 0::bigint, 0::bigint, 0::bigint, 0::bigint, 0::bigint, 0::bigint, '{}'::tstzmultirange,
+    0::bigint, 0::bigint
 FROM reckon.extents;
 
 -- What the tables hold for each message of some adjoining spans. `label` is the outcome on record.
@@ -131,6 +132,7 @@ SET jit = off SET plan_cache_mode = force_custom_plan SET work_mem = '64MB' SET 
 DECLARE
     low timestamptz := reckon.minute_of(window_from);
     high timestamptz := reckon.minute_of(window_to - interval '1 microsecond') + interval '1 minute';
+    low_bits constant bigint := 4294967295;
     stream_id integer := (SELECT id FROM reckon.streams WHERE name = of_stream);
     start_seq bigint := coalesce((
         SELECT first_seq FROM reckon.spans WHERE stream = of_stream AND first_seq <= from_seq ORDER BY first_seq DESC LIMIT 1), 0);
@@ -169,11 +171,14 @@ BEGIN
     RETURN QUERY
     WITH tallies AS (
         -- A message's outcome follows from its rows. Only what a rule set aside has none to show.
+        -- The rows of one that was written off are in the checksums, and in no counter.
         SELECT greatest(width_bucket(seq, starts), 1) AS ordinality,
-            CASE WHEN facts > 0 AND dead_letters > 0 THEN 'partial' WHEN facts > 0 THEN 'stored' WHEN dead_letters > 0 THEN 'dead'
+            CASE WHEN label = 'written_off' THEN NULL
+                WHEN facts > 0 AND dead_letters > 0 THEN 'partial' WHEN facts > 0 THEN 'stored' WHEN dead_letters > 0 THEN 'dead'
                 WHEN label IN ('ignored', 'duplicate') THEN label END AS outcome,
             coalesce(label, 'stored') AS label,
-            CASE WHEN seq < from_seq OR seq >= to_seq THEN NULL WHEN arrived_at >= window_from AND arrived_at < window_to THEN true
+            CASE WHEN seq < from_seq OR seq >= to_seq OR label = 'written_off' THEN NULL
+                WHEN arrived_at >= window_from AND arrived_at < window_to THEN true
                 WHEN arrived_at >= low AND arrived_at < high THEN false END AS inside,
             sum(copies) AS copies, sum(archive_sum) AS archive_sum, sum(facts) AS facts,
             sum(dead_letters) AS dead_letters, sum(result_sum) AS result_sum
@@ -182,7 +187,7 @@ BEGIN
         GROUP BY 1, 2, 3, 4
     ), found AS (
         SELECT ordinality,
-            ARRAY[sum(copies), sum(archive_sum), sum(facts), sum(dead_letters), sum(result_sum)] AS totals,
+            ARRAY[sum(copies), sum(archive_sum)::bigint & low_bits, sum(facts), sum(dead_letters), sum(result_sum)::bigint & low_bits] AS totals,
             ARRAY[sum(copies * (outcome = 'stored' AND label = outcome)::int), sum(copies * (outcome = 'partial' AND label = outcome)::int),
                 sum(copies * (outcome = 'dead' AND label = outcome)::int), sum(copies * (outcome = 'ignored')::int),
                 sum(copies * (outcome = 'duplicate')::int)] AS outcomes,
@@ -198,9 +203,10 @@ BEGIN
     )
     SELECT s.batch_id, s.first_seq, s.next_seq,
         s.last_arrival < window_from OR s.first_arrival >= window_to OR (
-            coalesce(f.totals, '{0,0,0,0,0}') = ARRAY[s.next_seq - s.first_seq, s.archive_sum, s.facts, s.dead_letters, s.result_sum]::numeric[]
+            coalesce(f.totals, '{0,0,0,0,0}') =
+                ARRAY[s.next_seq - s.first_seq - s.lost_rows, s.archive_sum & low_bits, s.facts, s.dead_letters, s.result_sum & low_bits]::numeric[]
             AND array_replace(coalesce(f.outcomes, '{0,0,0,0,0}'), NULL, 0::numeric) = ARRAY[s.stored, s.partial, s.dead, s.ignored, s.duplicate]::numeric[]
-            AND (NOT s.transformed OR s.stored + s.partial + s.dead + s.ignored + s.duplicate = s.next_seq - s.first_seq)),
+            AND (NOT s.transformed OR s.stored + s.partial + s.dead + s.ignored + s.duplicate + s.written_off = s.next_seq - s.first_seq)),
         coalesce(f.outside, 0)::bigint, coalesce(f.archived, 0)::bigint,
         CASE WHEN s.transformed THEN 0 ELSE coalesce(f.archived, 0) END::bigint,
         coalesce(f.stored, 0)::bigint, coalesce(f.partial, 0)::bigint, coalesce(f.dead, 0)::bigint,

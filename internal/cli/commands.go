@@ -14,6 +14,7 @@ func commands(a *app) []*cobra.Command {
 		statusCommand(a),
 		reconcileCommand(a),
 		deadLettersCommand(a),
+		traceCommand(a),
 		devCommand(a),
 		versionCommand(a),
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,7 +18,7 @@ import (
 
 func deadLettersCommand(a *app) *cobra.Command {
 	cmd := listProblemsCommand(a, "dead-letters", "List the problems: dead letters grouped by device and cause")
-	cmd.AddCommand(listProblemsCommand(a, "list", "List the problems"), showProblemCommand(a))
+	cmd.AddCommand(listProblemsCommand(a, "list", "List the problems"), showProblemCommand(a), dismissCommand(a))
 	return cmd
 }
 
@@ -28,6 +29,7 @@ func listProblemsCommand(a *app, name, short string) *cobra.Command {
 	cmd.Flags().StringVar(&filter.Stream, "stream", "", "only the stream with this `NAME`")
 	cmd.Flags().StringVar(&filter.Device, "device", "", "only the device with this `NAME`")
 	cmd.Flags().StringVar(&filter.Code, "code", "", "only this `CODE`, such as no_route")
+	cmd.Flags().BoolVar(&filter.Closed, "all", false, "also list the problems that were dismissed or mended")
 	cmd.Flags().IntVar(&filter.Limit, "limit", 0, "list at most this many, the largest first (default all)")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()
@@ -62,8 +64,19 @@ func printProblems(w io.Writer, cfg *config.Config, problems []store.Problem) er
 }
 
 func printProblem(w io.Writer, cfg *config.Config, p store.Problem) {
-	fmt.Fprintf(w, "%d  %s: %s, %s\n    %s\n    %d open, the latest at %s\n\n",
-		p.ID, p.Stream, printable(p.Device), p.Code, printable(p.Reason), p.Open, moment(cfg, p.LastSeen, time.Now()))
+	fmt.Fprintf(w, "%d  %s: %s, %s\n    %s\n    %d open",
+		p.ID, p.Stream, printable(p.Device), p.Code, printable(p.Reason), p.Open)
+	if p.Dismissed > 0 {
+		fmt.Fprintf(w, ", %d dismissed", p.Dismissed)
+	}
+	if p.Resolved > 0 {
+		fmt.Fprintf(w, ", %d resolved", p.Resolved)
+	}
+	fmt.Fprintf(w, ", the latest at %s\n", moment(cfg, p.LastSeen, time.Now()))
+	if p.Reopened && p.Open > 0 {
+		fmt.Fprintf(w, "    Reopened: it came back at %s\n", moment(cfg, p.OpenedAt, time.Now()))
+	}
+	fmt.Fprintln(w)
 }
 
 type shownLetter struct {
@@ -77,7 +90,20 @@ type shownLetter struct {
 
 type shownProblem struct {
 	store.Problem
-	DeadLetters []shownLetter `json:"dead_letters"`
+	DeadLetters []shownLetter     `json:"dead_letters"`
+	Dismissals  []store.Dismissal `json:"dismissals"`
+}
+
+func findProblem(ctx context.Context, db *store.DB, text string) (store.Problem, error) {
+	id, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return store.Problem{}, fmt.Errorf("%q is not a problem's id; `reckon dead-letters` lists them", text)
+	}
+	problem, err := db.Problems().Get(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		err = fmt.Errorf("there is no problem %d; `reckon dead-letters` lists them", id)
+	}
+	return problem, err
 }
 
 func showProblemCommand(a *app) *cobra.Command {
@@ -86,15 +112,8 @@ func showProblemCommand(a *app) *cobra.Command {
 	limit := cmd.Flags().Uint16("limit", 10, "show at most this many")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
-		id, err := strconv.ParseInt(args[0], 10, 64)
-		if err != nil {
-			return fmt.Errorf("%q is not a problem's id; `reckon dead-letters` lists them", args[0])
-		}
 		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) error {
-			problem, err := db.Problems().Get(ctx, id)
-			if errors.Is(err, store.ErrNotFound) {
-				return fmt.Errorf("there is no problem %d; `reckon dead-letters` lists them", id)
-			}
+			problem, err := findProblem(ctx, db, args[0])
 			if err != nil {
 				return err
 			}
@@ -102,10 +121,20 @@ func showProblemCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			dismissals, err := db.Problems().Dismissals(ctx, problem)
+			if err != nil {
+				return err
+			}
 			if *asJSON {
-				return printJSON(a.stdout, shownProblem{problem, showLetters(letters)})
+				return printJSON(a.stdout, shownProblem{problem, showLetters(letters), dismissals})
 			}
 			printProblem(a.stdout, cfg, problem)
+			for _, d := range dismissals[:min(len(dismissals), int(*limit))] {
+				fmt.Fprintf(a.stdout, "%d dismissed at %s %s\n", d.DeadLetters, edge(cfg, d.At, ""), signed(d.Signature))
+			}
+			if len(letters) == 0 {
+				return nil
+			}
 			return printLetters(a.stdout, cfg, letters)
 		})
 	}

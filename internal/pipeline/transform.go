@@ -45,7 +45,7 @@ func (r *streamReader) use(version store.RulesVersion) error {
 
 // read returns a result that is valid until the next read.
 func (r *streamReader) read(m *message.Message) (*decode.Result, error) {
-	r.history.Seek(m.Seq)
+	r.history.MoveTo(m.Seq)
 	result, err := r.reader.Read(m)
 	if err == nil {
 		r.history.Pass(m)

@@ -47,14 +47,27 @@ func deadLetterHash(seq int64, d *decode.DeadLetter) int32 {
 	return pghash.Row(0).Int(seq).Text(d.Device).Text(string(d.Code)).Text(d.Reason).Sum()
 }
 
-// marks holds the low 16 bits of each message's share of a checksum, in order of seq.
+// marks holds each message's share of a checksum, in order of seq. Only the low 32 bits of either count.
 type marks []byte
 
-func (m marks) with(share int64) marks { return binary.BigEndian.AppendUint16(m, uint16(share)) }
+func (m marks) with(share int64) marks { return binary.BigEndian.AppendUint32(m, uint32(share)) }
 
-func (m marks) match(index, share int64) bool {
-	return 2*index+2 <= int64(len(m)) && binary.BigEndian.Uint16(m[2*index:]) == uint16(share)
+func (m marks) has(index int64) bool { return 4*index+4 <= int64(len(m)) }
+
+func (m marks) at(index int64) int64 { return int64(int32(binary.BigEndian.Uint32(m[4*index:]))) }
+
+func (m marks) set(index, share int64) { binary.BigEndian.PutUint32(m[4*index:], uint32(share)) }
+
+func (m marks) match(index, share int64) bool { return m.has(index) && sameShare(m.at(index), share) }
+
+func (m marks) sum() (sum int64) {
+	for i := int64(0); m.has(i); i++ {
+		sum += m.at(i)
+	}
+	return sum
 }
+
+func sameShare(a, b int64) bool { return uint32(a) == uint32(b) }
 
 // checkHashes refuses a server on which no batch could ever balance.
 func checkHashes(ctx context.Context, q querier) error {

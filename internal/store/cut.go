@@ -135,10 +135,10 @@ func (w *LogWriter) cut(ctx context.Context, moreLanded bool) error {
 	}
 	_, err = w.tx.Exec(ctx, `
 		WITH taken AS (DELETE FROM reckon.extents WHERE stream = $1 AND first_seq < $5)
-		INSERT INTO reckon.batches (stream, id, segment_id, first_seq, next_seq, first_arrival, last_arrival, capped, archive_sum, archive_marks)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+		INSERT INTO reckon.batches (stream, id, segment_id, first_seq, next_seq, first_arrival, last_arrival, capped, archive_sum, archive_marks, bytes)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
 		w.log.stream, w.nextBatch, batch.SegmentID, batch.FirstSeq, batch.NextSeq, batch.FirstArrival, batch.LastArrival,
-		moreLanded || batch.NextSeq < w.NextSeq, batch.Sum, []byte(batch.Marks))
+		moreLanded || batch.NextSeq < w.NextSeq, batch.Sum, []byte(batch.Marks), batch.Bytes)
 	w.nextBatch++
 	return err
 }

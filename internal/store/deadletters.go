@@ -10,13 +10,15 @@ import (
 type pendingLetter struct {
 	decode.DeadLetter
 	seq int64
+	// dismissalID is 0 for one that is open.
+	dismissalID int64
 }
 
 func (w *BatchWriter) addLetter(seq int64, letter decode.DeadLetter) {
 	v := w.verdict(seq)
 	v.deadLetters++
 	v.sum += int64(deadLetterHash(seq, &letter))
-	w.letters = append(w.letters, pendingLetter{letter, seq})
+	w.letters = append(w.letters, pendingLetter{DeadLetter: letter, seq: seq})
 	w.heldBytes += len(letter.Reason)
 }
 
@@ -27,7 +29,7 @@ func (w *BatchWriter) flushLetters(ctx context.Context) error {
 	b := &w.results.buffer
 	b.reset()
 	for _, letter := range w.letters {
-		b.row(7)
+		b.row(8)
 		b.bigint(letter.seq)
 		b.bigint(w.Batch.SegmentID)
 		b.instant(w.verdict(letter.seq).arrivedAt)
@@ -35,9 +37,14 @@ func (w *BatchWriter) flushLetters(ctx context.Context) error {
 		b.text(letter.Device)
 		b.text(string(letter.Code))
 		b.text(letter.Reason)
+		if letter.dismissalID != 0 {
+			b.bigint(letter.dismissalID)
+		} else {
+			b.null()
+		}
 	}
 	w.letters = w.letters[:0]
-	return b.send(ctx, w.tx, `reckon.dead_letters (seq, segment_id, arrived_at, stream, device, code, reason)`)
+	return b.send(ctx, w.tx, `reckon.dead_letters (seq, segment_id, arrived_at, stream, device, code, reason, dismissal_id)`)
 }
 
 // DeadLetter is an open dead letter with its message. Topic and Payload are nil if the archive has lost it.

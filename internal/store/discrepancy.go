@@ -59,6 +59,8 @@ type foundMessage struct {
 type damage struct {
 	missing, doubled, altered, wrongResults []int64
 	facts, deadLetters                      int64
+	// found holds every message of the span, in order.
+	found []foundMessage
 }
 
 // inspect compares the span that starts at firstSeq with its marks, message by message.
@@ -77,15 +79,15 @@ func inspect(ctx context.Context, tx pgx.Tx, stream string, firstSeq int64) (exp
 				c.early_from, c.early_to, c.late_from, c.late_to) m
 		WHERE s.stream = $1 AND s.first_seq = $2`, stream, firstSeq)
 	var d damage
-	bySeq := make([]foundMessage, span.NextSeq-span.FirstSeq)
+	d.found = make([]foundMessage, span.NextSeq-span.FirstSeq)
 	for _, m := range found {
 		d.facts += m.Facts
 		d.deadLetters += m.DeadLetters
 		if m.Seq >= span.FirstSeq && m.Seq < span.NextSeq {
-			bySeq[m.Seq-span.FirstSeq] = m
+			d.found[m.Seq-span.FirstSeq] = m
 		}
 	}
-	for i, m := range bySeq {
+	for i, m := range d.found {
 		d.judge(span, int64(i), m)
 	}
 	return span, d, err
@@ -94,6 +96,7 @@ func inspect(ctx context.Context, tx pgx.Tx, stream string, firstSeq int64) (exp
 func (d *damage) judge(span expectedSpan, index int64, m foundMessage) {
 	seq := span.FirstSeq + index
 	switch {
+	case m.Label == WrittenOff && span.ArchiveMarks.match(index, m.ArchiveSum):
 	case m.Copies == 0:
 		d.missing = append(d.missing, seq)
 	case m.Copies > 1:
@@ -109,7 +112,7 @@ func (d *damage) judge(span expectedSpan, index int64, m foundMessage) {
 func (m foundMessage) bearsOutLabel() bool {
 	wantFacts := m.Label == decode.Stored || m.Label == decode.Partial
 	wantLetters := m.Label == decode.Dead || m.Label == decode.Partial
-	return wantFacts == (m.Facts > 0) && wantLetters == (m.DeadLetters > 0)
+	return m.Label == WrittenOff || wantFacts == (m.Facts > 0) && wantLetters == (m.DeadLetters > 0)
 }
 
 // diagnose says what is wrong with a span that does not balance.

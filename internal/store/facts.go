@@ -18,6 +18,12 @@ type pendingFact struct {
 	signal *signal
 }
 
+// refusedFact is a fact that PostgreSQL would not take, with the dead letter that stands for it.
+type refusedFact struct {
+	pendingFact
+	letter decode.DeadLetter
+}
+
 // factRef is what gets sorted, since a pendingFact is large.
 type factRef struct {
 	signalID int64
@@ -91,7 +97,9 @@ func (w *BatchWriter) reject(ref factRef, complaint string) {
 	if v.facts == 0 {
 		v.outcome = decode.Dead
 	}
-	w.addLetter(f.seq, decode.Rejected(f.Fact, complaint))
+	letter := decode.Rejected(f.Fact, complaint)
+	w.addLetter(f.seq, letter)
+	w.refused = append(w.refused, refusedFact{*f, letter})
 }
 
 func (w *BatchWriter) copyFacts(ctx context.Context, refs []factRef) error {
@@ -103,7 +111,7 @@ func (w *BatchWriter) copyFacts(ctx context.Context, refs []factRef) error {
 		b.instant(f.Time)
 		b.bigint(ref.signalID)
 		b.bigint(f.seq)
-		b.bigint(w.Batch.ID)
+		b.bigint(w.batchOf(f.seq))
 		if f.HasValue {
 			b.double(f.Value)
 		} else {
@@ -115,6 +123,15 @@ func (w *BatchWriter) copyFacts(ctx context.Context, refs []factRef) error {
 		b.textOrNull(string(f.Quality))
 	}
 	return b.send(ctx, w.tx, `reckon.facts (time, signal_id, seq, batch_id, value, stream_id, time_source, value_text, quality)`)
+}
+
+// factWindows returns up to two ranges of time that hold the facts of some batches. Only a bound on
+// time keeps a query out of a hypertable's other chunks.
+func factWindows(ctx context.Context, q querier, stream string, firstBatch, lastBatch int64) ([]Window, error) {
+	return collect[Window](ctx, q, `
+		SELECT w.* FROM reckon.cover((SELECT range_agg(fact_times) FROM reckon.batches WHERE stream = $1 AND id BETWEEN $2 AND $3)) c,
+			LATERAL (VALUES (c.early_from, c.early_to), (c.late_from, c.late_to)) w (low, high)
+		WHERE low IS NOT NULL`, stream, firstBatch, lastBatch)
 }
 
 // dayset holds the UTC days on which a batch has facts.

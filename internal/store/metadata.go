@@ -47,8 +47,8 @@ func (h *History) Latest(topic string) (*message.Message, error) {
 	return m, nil
 }
 
-// Seek prepares for reading the message with this seq. After a jump, what was cached may be out of date.
-func (h *History) Seek(seq int64) {
+// MoveTo prepares for reading the message with this seq. After a jump, what was cached may be out of date.
+func (h *History) MoveTo(seq int64) {
 	if seq != h.nextSeq {
 		h.latest, h.bytes, h.nextSeq = nil, 0, seq
 	}

@@ -71,6 +71,13 @@ func (t minuteTally) at(arrival time.Time) *minuteDelta {
 	return delta
 }
 
+// count books a message's outcome and rows in its minute, or with sign -1 takes them away.
+func (t minuteTally) count(v *verdict, sign int64) {
+	if v.outcome != "" && v.outcome != WrittenOff {
+		t.at(v.arrivedAt).count(v, sign)
+	}
+}
+
 // queue adds the changes to the books. Rows are locked in order of time, so that the sequencer and
 // Transform cannot deadlock, provided that each does this once and last.
 func (t minuteTally) queue(batch *pgx.Batch, stream string) {

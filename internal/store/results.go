@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -62,11 +61,28 @@ func (r *Results) Transform(ctx context.Context, id int64, fn func(*BatchWriter)
 
 // write runs fn with the stream's results and one batch locked, and returns the batch as fn left it.
 func (r *Results) write(ctx context.Context, id int64, fn func(*BatchWriter) error) (Batch, error) {
+	var batch Batch
+	err := r.locked(ctx, func(w *BatchWriter) (err error) {
+		if w.Batch, err = lockBatch(ctx, w.tx, r.stream, id); err != nil {
+			return err
+		}
+		w.verdicts = make([]verdict, w.Batch.NextSeq-w.Batch.FirstSeq)
+		w.batchOf = func(int64) int64 { return id }
+		if err := fn(w); err != nil {
+			return err
+		}
+		batch, err = readBatch(ctx, w.tx, r.stream, id)
+		return err
+	})
+	return batch, err
+}
+
+// locked runs fn in a transaction that holds the stream's results. fn points the writer at its messages.
+func (r *Results) locked(ctx context.Context, fn func(*BatchWriter) error) error {
 	if err := r.turn.take(ctx); err != nil {
-		return Batch{}, err
+		return err
 	}
 	defer r.turn.release()
-	var batch Batch
 	committed := false
 	defer func() {
 		// Also after a panic: the cache may hold ids that were never committed.
@@ -83,30 +99,14 @@ func (r *Results) write(ctx context.Context, id int64, fn func(*BatchWriter) err
 		if err != nil {
 			return fmt.Errorf("lock the stream's results: %w", err)
 		}
-		if w.Batch, err = lockBatch(ctx, tx, r.stream, id); err != nil {
-			return err
-		}
 		if w.Rules, err = currentRules(ctx, tx, r.stream); err != nil {
 			return err
 		}
 		r.signals.renew(w.Rules.Version)
-		w.verdicts = make([]verdict, w.Batch.NextSeq-w.Batch.FirstSeq)
-		if err := fn(w); err != nil {
-			return err
-		}
-		batch, err = readBatch(ctx, tx, r.stream, id)
-		return err
+		return fn(w)
 	})
 	committed = err == nil
-	return batch, err
-}
-
-// verdict is what one message gave. Its outcome is empty until the message is added.
-type verdict struct {
-	outcome            decode.Outcome
-	arrivedAt          time.Time
-	facts, deadLetters int64
-	sum                int64
+	return err
 }
 
 // BatchWriter takes the results of one batch. It is valid until its transaction ends.
@@ -118,8 +118,10 @@ type BatchWriter struct {
 	results   *Results
 	tx        pgx.Tx
 	streamID  int32
-	verdicts  []verdict
+	verdicts  verdicts
+	batchOf   func(seq int64) int64
 	letters   []pendingLetter
+	refused   []refusedFact
 	heldBytes int
 	factDays  dayset
 	tally     minuteTally
@@ -143,7 +145,7 @@ func (w *BatchWriter) Messages(ctx context.Context, history *History) ([]message
 
 // Add takes a copy of what one message of the batch gave.
 func (w *BatchWriter) Add(ctx context.Context, m *message.Message, result *decode.Result) error {
-	*w.verdict(m.Seq) = verdict{outcome: result.Outcome, arrivedAt: m.ArrivedAt}
+	*w.verdict(m.Seq) = verdict{outcome: result.Outcome, arrivedAt: m.ArrivedAt, rulesVersion: int64(w.Rules.Version)}
 	r := w.results
 	for i := range result.Facts {
 		fact := &result.Facts[i]
@@ -168,7 +170,7 @@ func (w *BatchWriter) flush(ctx context.Context) error {
 	if err := w.flushLetters(ctx); err != nil {
 		return fmt.Errorf("write dead letters: %w", err)
 	}
-	w.heldBytes = 0
+	w.heldBytes, w.refused = 0, nil
 	return nil
 }
 
@@ -178,48 +180,22 @@ func (w *BatchWriter) finish(ctx context.Context) error {
 	if err := w.flush(ctx); err != nil {
 		return err
 	}
-	var totals Outcomes
-	var sum int64
-	resultMarks := make(marks, 0, 2*len(w.verdicts))
 	for i := range w.verdicts {
-		v := &w.verdicts[i]
-		resultMarks = resultMarks.with(v.sum)
-		if v.outcome != "" {
-			sum += v.sum
-			totals.count(v, +1)
-			w.tally.at(v.arrivedAt).count(v, +1)
-		}
+		w.tally.count(&w.verdicts[i], +1)
 	}
+	totals, resultMarks := w.verdicts.totals()
+	var runs outcomeRuns
+	runs.add(w.Batch.FirstSeq, w.verdicts)
 	var batch pgx.Batch
-	w.queueOutcomeRuns(&batch)
+	runs.queue(&batch, w.Batch.Stream)
 	batch.Queue(`
 		UPDATE reckon.batches SET state = 'transformed', transformed_at = clock_timestamp(), rules_version = $3,
 			stored = $4, partial = $5, dead = $6, ignored = $7, duplicate = $8, facts = $9, dead_letters = $10,
-			result_sum = $11, result_marks = $12, fact_times = $13
+			result_sum = $11, result_marks = $12, fact_times = $13, verdicts = $14
 		WHERE stream = $1 AND id = $2`,
 		w.Batch.Stream, w.Batch.ID, w.Rules.Version,
 		totals.Stored, totals.Partial, totals.Dead, totals.Ignored, totals.Duplicate, totals.Facts, totals.DeadLetters,
-		sum, []byte(resultMarks), w.factDays.ranges())
+		resultMarks.sum(), []byte(resultMarks), w.factDays.ranges(), w.verdicts.encode())
 	w.tally.queue(&batch, w.Batch.Stream)
 	return w.tx.SendBatch(ctx, &batch).Close()
-}
-
-func (w *BatchWriter) queueOutcomeRuns(batch *pgx.Batch) {
-	var firsts, nexts []int64
-	var outcomes []decode.Outcome
-	for i := range w.verdicts {
-		outcome, seq := w.verdicts[i].outcome, w.Batch.FirstSeq+int64(i)
-		switch {
-		case outcome == decode.Stored || outcome == "":
-		case i > 0 && w.verdicts[i-1].outcome == outcome:
-			nexts[len(nexts)-1]++
-		default:
-			firsts, nexts, outcomes = append(firsts, seq), append(nexts, seq+1), append(outcomes, outcome)
-		}
-	}
-	if len(firsts) > 0 {
-		batch.Queue(`
-			INSERT INTO reckon.outcome_runs (stream, first_seq, next_seq, outcome)
-			SELECT $1, * FROM unnest($2::bigint[], $3::bigint[], $4::text[])`, w.Batch.Stream, firsts, nexts, outcomes)
-	}
 }

@@ -32,7 +32,7 @@ func (b Books) Standing(ctx context.Context, stream string) (Standing, error) {
 			least(
 				(SELECT least(arrived_at, r.oldest) FROM reckon.oldest_landed($1)),
 				(SELECT archived_at FROM reckon.extents WHERE stream = $1 ORDER BY first_seq LIMIT 1),
-				(SELECT min(cut_at) FROM reckon.batches WHERE stream = $1 AND state <> 'reconciled' AND generation = 0)),
+				(SELECT min(cut_at) FROM reckon.batches WHERE stream = $1 AND state <> 'reconciled')),
 			(SELECT count(*) FROM reckon.batches WHERE stream = $1 AND discrepancy IS NOT NULL),
 			p.problems, p.letters
 		FROM (SELECT min(landed_at) AS oldest, max(landed_at) AS newest FROM reckon.receipts WHERE stream = $1) r

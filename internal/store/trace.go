@@ -1,0 +1,197 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"reckon/internal/decode"
+	"reckon/internal/message"
+)
+
+// Custody is where a message's bytes are.
+type Custody string
+
+// The places. Kept means expired, and copied out because of an open dead letter.
+const (
+	InArchive Custody = "archived"
+	Kept      Custody = "kept"
+	Expired   Custody = "expired"
+	Lost      Custody = "lost"
+)
+
+// InFlight stands in for the outcome of a message that has none yet.
+const InFlight decode.Outcome = "in_flight"
+
+// Trace is the whole story of one message.
+type Trace struct {
+	Stream  string
+	Seq     int64
+	Custody Custody
+	// Message is nil, and ArchivedAt zero, if it is Expired or Lost.
+	Message    *message.Message
+	ArchivedAt time.Time
+	// Batch is nil while the message waits for one.
+	Batch *Batch
+	// Outcome may also be InFlight or WrittenOff.
+	Outcome decode.Outcome
+	// RulesVersion is that which last read the message, or 0.
+	RulesVersion int
+	// Replay is the one that last changed its facts or dead letters, or nil.
+	Replay      *TracedReplay
+	WriteOff    *TracedWriteOff
+	Facts       []TracedFact
+	DeadLetters []TracedLetter
+}
+
+// TracedReplay names a replay.
+type TracedReplay struct {
+	ID int64 `json:"id"`
+	Signature
+	StartedAt time.Time `json:"started_at"`
+}
+
+// TracedWriteOff says why a message is out of the books.
+type TracedWriteOff struct {
+	Signature
+	At time.Time `json:"at"`
+}
+
+// TracedFact is a row of the view readings.
+type TracedFact struct {
+	Device     string    `json:"device"`
+	Signal     string    `json:"signal"`
+	Time       time.Time `json:"time"`
+	TimeSource string    `json:"time_source"`
+	Value      *float64  `json:"value"`
+	ValueText  *string   `json:"value_text"`
+	Quality    *string   `json:"quality"`
+	Unit       *string   `json:"unit"`
+}
+
+// TracedLetter is a dead letter that the message has or had.
+type TracedLetter struct {
+	Device string      `json:"device"`
+	Code   decode.Code `json:"code"`
+	Reason string      `json:"reason"`
+	// State is open, dismissed or resolved.
+	State     string `json:"state"`
+	ProblemID *int64 `json:"problem"`
+	// The rest is about the dismissal, or the replay that resolved it.
+	ClosedAt  *time.Time `json:"closed_at,omitempty"`
+	ClosedBy  string     `json:"closed_by,omitempty"`
+	ClosedFor string     `json:"closed_for,omitempty"`
+	ReplayID  *int64     `json:"replay,omitempty"`
+}
+
+// Trace returns one message's story, also after it has expired, or ErrNotFound if no message has the seq.
+func (l Ledger) Trace(ctx context.Context, stream string, seq int64) (Trace, error) {
+	t := Trace{Stream: stream, Seq: seq, Outcome: InFlight, Facts: []TracedFact{}}
+	err := l.db.snapshot(ctx, func(tx pgx.Tx) error {
+		for _, find := range []func(context.Context, pgx.Tx) error{t.findMessage, t.findVerdict, t.findFacts, t.findLetters} {
+			if err := find(ctx, tx); err != nil {
+				return fmt.Errorf("trace seq %d: %w", seq, err)
+			}
+		}
+		return nil
+	})
+	return t, err
+}
+
+func (t *Trace) findMessage(ctx context.Context, tx pgx.Tx) error {
+	segment, err := collectOne[struct {
+		ID      int64
+		Expired bool
+	}](ctx, tx, `SELECT id, expired_at IS NOT NULL FROM reckon.segments WHERE stream = $1 AND first_seq <= $2 AND next_seq > $2`, t.Stream, t.Seq)
+	if err != nil {
+		return err
+	}
+	source, present, absent := `reckon.archive`, InArchive, Lost
+	if segment.Expired {
+		source, present, absent = `(SELECT * FROM reckon.kept_messages WHERE stream = (SELECT stream FROM reckon.segments WHERE id = $1)) kept`, Kept, Expired
+	}
+	source = ` FROM ` + source + ` WHERE segment_id = $1 AND seq = $2 LIMIT 1`
+	rows, _ := tx.Query(ctx, `SELECT `+archiveColumns+source, segment.ID, t.Seq)
+	found, err := scanMessages(rows, 1)
+	if t.Custody = absent; err != nil || len(found) == 0 {
+		return err
+	}
+	t.Custody, t.Message = present, &found[0]
+	return tx.QueryRow(ctx, `SELECT archived_at`+source, segment.ID, t.Seq).Scan(&t.ArchivedAt)
+}
+
+func (t *Trace) findVerdict(ctx context.Context, tx pgx.Tx) error {
+	batch, err := collectOne[Batch](ctx, tx, selectBatches+`WHERE stream = $1 AND first_seq <= $2 ORDER BY first_seq DESC LIMIT 1`, t.Stream, t.Seq)
+	if errors.Is(err, ErrNotFound) || err == nil && t.Seq >= batch.NextSeq {
+		return nil
+	}
+	if t.Batch = &batch; err != nil || batch.State == Cut {
+		return err
+	}
+	var encoded []byte
+	if err := tx.QueryRow(ctx, `SELECT verdicts FROM reckon.batches WHERE stream = $1 AND id = $2`, t.Stream, batch.ID).Scan(&encoded); err != nil {
+		return err
+	}
+	all := make(verdicts, batch.NextSeq-batch.FirstSeq)
+	if err := all.decode(encoded, nil); err != nil {
+		return err
+	}
+	v := all[t.Seq-batch.FirstSeq]
+	if v.outcome != "" {
+		t.Outcome, t.RulesVersion = v.outcome, int(v.rulesVersion)
+	}
+	if v.replayID != 0 {
+		if t.Replay, err = collectOptional[TracedReplay](ctx, tx, `SELECT id, started_by, reason, started_at FROM reckon.replays WHERE id = $1`, v.replayID); err != nil {
+			return err
+		}
+	}
+	if v.outcome == WrittenOff {
+		t.WriteOff, err = collectOptional[TracedWriteOff](ctx, tx, `
+			SELECT written_off_by, reason, written_off_at FROM reckon.write_offs WHERE stream = $1 AND seqs @> $2::bigint ORDER BY id LIMIT 1`, t.Stream, t.Seq)
+	}
+	return err
+}
+
+// collectOptional is collectOne for a row that need not exist.
+func collectOptional[T any](ctx context.Context, q querier, sql string, args ...any) (*T, error) {
+	found, err := collect[T](ctx, q, sql, args...)
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], nil
+}
+
+func (t *Trace) findFacts(ctx context.Context, tx pgx.Tx) error {
+	if t.Batch == nil {
+		return nil
+	}
+	windows, err := factWindows(ctx, tx, t.Stream, t.Batch.ID, t.Batch.ID)
+	for i := 0; err == nil && i < len(windows); i++ {
+		var facts []TracedFact
+		facts, err = collect[TracedFact](ctx, tx, `
+			SELECT s.device, s.name, f.time, coalesce(reckon.time_source_name(f.time_source), ''), f.value, f.value_text, f.quality, s.unit
+			FROM reckon.facts f JOIN reckon.signals s ON s.id = f.signal_id
+			WHERE f.stream_id = (SELECT id FROM reckon.streams WHERE name = $1) AND f.batch_id = $2 AND f.seq = $3 AND f.time >= $4 AND f.time < $5
+			ORDER BY f.time, s.device, s.name`, t.Stream, t.Batch.ID, t.Seq, windows[i].from(), windows[i].to())
+		t.Facts = append(t.Facts, facts...)
+	}
+	return err
+}
+
+func (t *Trace) findLetters(ctx context.Context, tx pgx.Tx) (err error) {
+	t.DeadLetters, err = collect[TracedLetter](ctx, tx, `
+		SELECT l.device, l.code, l.reason, l.state, p.id, l.closed_at, coalesce(l.closed_by, ''), coalesce(l.closed_for, ''), l.replay_id
+		FROM (
+			SELECT d.device, d.code, d.reason, CASE WHEN d.dismissal_id IS NULL THEN 'open' ELSE 'dismissed' END AS state,
+				s.dismissed_at AS closed_at, s.dismissed_by AS closed_by, s.reason AS closed_for, NULL::bigint AS replay_id
+			FROM reckon.dead_letters d LEFT JOIN reckon.dismissals s ON s.id = d.dismissal_id WHERE d.stream = $1 AND d.seq = $2
+			UNION ALL
+			SELECT d.device, d.code, d.reason, 'resolved', d.resolved_at, r.started_by, r.reason, d.replay_id
+			FROM reckon.resolved_dead_letters d LEFT JOIN reckon.replays r ON r.id = d.replay_id WHERE d.stream = $1 AND d.seq = $2
+		) l LEFT JOIN reckon.problems p ON p.stream = $1 AND p.code = l.code AND p.device = l.device
+		ORDER BY l.closed_at NULLS FIRST, l.device, l.code, l.reason`, t.Stream, t.Seq)
+	return err
+}
