@@ -24,6 +24,8 @@ type Options struct {
 	Broker string
 	// Settings are more keys of the stream, as YAML in flow style without the braces.
 	Settings string
+	// Streams are more streams, in the same style.
+	Streams string
 	// Config holds more top-level lines.
 	Config string
 	Token  string
@@ -66,8 +68,8 @@ func (s *Site) WriteConfig() {
 	if o.Token != "" {
 		token = fmt.Sprintf(", token: %q", o.Token)
 	}
-	text := fmt.Sprintf("database: %q\ntemporal: {address: %q}\nhttp: {listen: %q%s}\nstreams: {%s: {%s}}\n%s\n",
-		o.Database, o.Temporal, s.HTTP, token, Stream, stream, o.Config)
+	text := fmt.Sprintf("database: %q\ntemporal: {address: %q}\nhttp: {listen: %q%s}\nstreams: {%s: {%s}, %s}\n%s\n",
+		o.Database, o.Temporal, s.HTTP, token, Stream, stream, o.Streams, o.Config)
 	if err := os.WriteFile(filepath.Join(s.Dir, "reckon.yaml"), []byte(text), 0o600); err != nil {
 		s.t.Fatal(err)
 	}

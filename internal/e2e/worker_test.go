@@ -119,7 +119,7 @@ func TestApplyReachesARunningWorkerAndOutlastsAStaleFile(t *testing.T) {
 }
 
 func TestAStuckStreamStopsNoOther(t *testing.T) {
-	site := e2e.NewSite(t, e2e.Options{Settings: "batch: {interval: 100ms}}, yard: {batch: {interval: 100ms}"})
+	site := e2e.NewSite(t, e2e.Options{Streams: "yard: {}"})
 	site.StartWorker()
 	blocker, err := site.SQL.Begin(t.Context())
 	if err != nil {
