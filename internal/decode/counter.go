@@ -26,6 +26,9 @@ func (x *reading) count(device string, record tape.Node) {
 	if !ok && (n != tape.None || !style.omitsZero) {
 		return
 	}
+	if !isStorable(device) {
+		return
+	}
 	// A counter in the message counts once for each device, not once for each record.
 	if n != tape.None && !x.tape.Within(n, record) && !x.out.counted.add(countedAt{device, n}) {
 		return

@@ -137,12 +137,15 @@ func (x *reading) claimCivil(c claim, civil timestamp.Civil) claim {
 }
 
 func (x *reading) unreadableTime(c claim) *fault {
-	expected := "a number since 1970 or ISO 8601 text"
+	expected, remedy := "a number since 1970 or ISO 8601 text", "Set the route's time_layout or time (none if this is no time)"
+	if x.route.Format == "senml" {
+		expected, remedy = "a number of seconds", "Mend the sender"
+	}
 	if layout := x.route.TimeLayout; layout != "" {
 		expected = "the layout " + quote(layout)
 	}
-	return faultf(BadTimestamp, "sent %s for its time %s, where %s was expected. Set the route's time_layout or time "+
-		"(none if this is no time), or the stream's fact_time.unreadable: arrival.", describe(c.written), quote(c.field), expected)
+	return faultf(BadTimestamp, "sent %s for its time %s, where %s was expected. %s, or set the stream's fact_time.unreadable: arrival.",
+		describe(c.written), quote(c.field), expected, remedy)
 }
 
 func (x *reading) missingTime() *fault {

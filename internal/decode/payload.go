@@ -73,7 +73,7 @@ func pastLimit(limit error) *fault {
 func invalidJSON(syntax *tape.SyntaxError, text []byte) *fault {
 	found := "the payload ends"
 	if syntax.Offset < len(text) {
-		found = "it has \"" + Excerpt(text[syntax.Offset:], 20) + "\""
+		found = "it has `" + Excerpt(text[syntax.Offset:], 20) + "`"
 	}
 	return faultf(InvalidJSON, "sent a payload that is not valid JSON: %s, where %s. Mend the sender, or the route's format or encoding.", syntax, found)
 }

@@ -174,18 +174,18 @@ func (x *reading) findValues(rec *record) *fault {
 
 // contents names a record's first few keys, so that a misspelt path shows.
 func (x *reading) contents(n tape.Node) string {
-	const most = 5
+	const most = 4
 	if x.tape.Kind(n) != tape.Object {
-		return "it sent " + describe(x.leafAt(n))
+		return "found " + describe(x.leafAt(n)) + " instead"
 	}
 	var keys []string
 	for child := range x.tape.Children(n) {
 		if len(keys) == most {
-			return "it sent " + strings.Join(keys, ", ") + " and more"
+			return "the keys found start with " + strings.Join(keys, ", ")
 		}
-		keys = append(keys, Excerpt(x.tape.Key(child), 20))
+		keys = append(keys, `"`+Excerpt(x.tape.Key(child), 20)+`"`)
 	}
-	return "it sent " + cmp.Or(strings.Join(keys, ", "), "an empty object")
+	return "keys found: " + cmp.Or(strings.Join(keys, ", "), "none")
 }
 
 // loneValueKey reports whether `value` is the only key left of an object.

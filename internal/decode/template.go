@@ -71,6 +71,7 @@ func (x *reading) render(t template, record tape.Node, setting string) (string, 
 	}
 	text := x.scratch[:0]
 	for _, part := range t {
+		before := len(text)
 		switch {
 		case part.name != "":
 			text = append(text, x.captures.Get(part.name)...)
@@ -80,10 +81,10 @@ func (x *reading) render(t template, record tape.Node, setting string) (string, 
 				return "", x.missingName(n, part.field.path, setting)
 			}
 			text = append(text, x.tape.Text(n)...)
-			x.out.spendIfLong(len(x.tape.Text(n)))
 		default:
 			text = append(text, part.text...)
 		}
+		x.out.spendIfLong(len(text) - before)
 	}
 	x.scratch = text
 	return string(text), nil

@@ -22,11 +22,14 @@ func Elements(data []byte, element Datatype) (values iter.Seq2[int, Value], ok b
 	case element == String || len(data) == 0:
 		return texts(data), len(data) == 0 || data[len(data)-1] == 0
 	}
-	in := InLong
-	if element == Float {
+	var in Field
+	switch element {
+	case Float:
 		in = InFloat
-	} else if element == Double {
+	case Double:
 		in = InDouble
+	default:
+		in = InLong
 	}
 	width := element.width()
 	return func(yield func(int, Value) bool) {
