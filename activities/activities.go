@@ -13,11 +13,13 @@ import (
 	"reckon/internal/flow"
 	"reckon/internal/pipeline"
 	"reckon/internal/store"
+	"reckon/internal/watch"
 )
 
 // Deps is what the activities work with. Package worker fills it in.
 type Deps struct {
 	Pipeline *pipeline.Pipeline
+	Checks   *watch.Checks
 	Log      *slog.Logger
 }
 
@@ -27,6 +29,7 @@ func Register(r worker.ActivityRegistry, d Deps) {
 	register(r, flow.TransformActivity, d.transform)
 	register(r, flow.DeadLetterActivity, d.deadLetter)
 	register(r, flow.ReconcileActivity, d.reconcile)
+	registerChecks(r, d.Checks)
 }
 
 const heartbeatEvery = 2 * time.Second

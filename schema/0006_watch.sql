@@ -98,8 +98,9 @@ CREATE TABLE reckon.device_slots (
     stream text COLLATE "C" NOT NULL,
     slot integer NOT NULL,
     device text COLLATE "C" NOT NULL,
-    -- Hashes that name the routes which have read it, so that new rules reach a device that is silent.
-    routes integer[] NOT NULL DEFAULT '{}',
+    -- Hashes that name the routes which read it under rules_version, so that later rules reach a device that is silent.
+    routes integer[] NOT NULL,
+    rules_version integer NOT NULL,
     -- The shortest of those routes' limits.
     max_silence interval,
     first_seen timestamptz NOT NULL DEFAULT now(),
@@ -114,7 +115,7 @@ CREATE TABLE reckon.device_slots (
 CREATE TABLE reckon.device_pages (
     stream text COLLATE "C" NOT NULL,
     page integer NOT NULL,
-    last_seen timestamptz[] NOT NULL DEFAULT array_fill('-infinity'::timestamptz, ARRAY[128]),
+    last_seen timestamptz[] NOT NULL,
     PRIMARY KEY (stream, page)
 ) WITH (fillfactor = 30);
 
@@ -134,6 +135,7 @@ CREATE TABLE reckon.imported_runs (
 );
 
 CREATE INDEX gap_log_silent ON reckon.gap_log (stream, device) WHERE kind = 'silent' AND ended_at IS NULL;
+CREATE INDEX gap_log_detected ON reckon.gap_log (stream, detected_at) WHERE kind <> 'silent';
 
 CREATE VIEW reckon.device_lives AS
 SELECT d.stream, d.device, d.max_silence, d.first_seen, nullif(seen, '-infinity') AS last_seen,
@@ -141,6 +143,8 @@ SELECT d.stream, d.device, d.max_silence, d.first_seen, nullif(seen, '-infinity'
     CASE WHEN d.retired_at >= seen THEN d.retired_at END AS retired_at
 FROM reckon.device_slots d
 JOIN reckon.device_pages p ON p.stream = d.stream AND p.page = d.slot / 128
+    -- Says the same again, so that a nested loop finds an index whichever table it starts from.
+    AND d.slot BETWEEN p.page * 128 AND p.page * 128 + 127
 CROSS JOIN LATERAL (SELECT p.last_seen[d.slot % 128 + 1] AS seen) own;
 
 -- A device is down once a check has said so, since only the checks know the hours in which data is expected.

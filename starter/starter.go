@@ -28,6 +28,7 @@ func Run(ctx context.Context, d Deps) {
 		batches := &batchStarter{Deps: d, stream: name, interval: time.Duration(stream.Batch.Interval)}
 		loops.Go(func() { repeat(ctx, d.Log.With("stream", name), "start batches", batches.runOnce) })
 	}
+	loops.Go(func() { repeat(ctx, d.Log, "keep the schedules", newScheduleKeeper(d).runOnce) })
 	loops.Wait()
 }
 

@@ -41,6 +41,7 @@ func (p *process) addProcess(ctx context.Context) error {
 	}
 	deps := activities.Deps{
 		Pipeline: pipeline.New(p.db, p.config.Streams),
+		Checks:   p.watch.Checks,
 		Log:      p.log,
 	}
 	p.checks = append(p.checks, server.Check{Name: "temporal", Run: p.temporal.Probe})

@@ -14,6 +14,7 @@ import (
 	"reckon/internal/intake"
 	"reckon/internal/server"
 	"reckon/internal/store"
+	"reckon/internal/watch"
 )
 
 const (
@@ -42,6 +43,7 @@ type process struct {
 	roles    []string
 	db       *store.DB
 	temporal *flow.Client
+	watch    *watch.Watch
 	intakes  []*intake.Intake
 
 	// services run until their context ends. An error from one stops the worker.
@@ -90,6 +92,7 @@ func (p *process) setUp(ctx context.Context, noMigrate bool) error {
 		p.introduceRules,
 		p.addIntake,
 		p.connectTemporal,
+		p.addWatch,
 		p.addProcess,
 		p.addHTTP,
 	} {

@@ -21,6 +21,7 @@ type Registry interface {
 // Register adds every workflow to r.
 func Register(r Registry) {
 	r.RegisterWorkflowWithOptions(batch, workflow.RegisterOptions{Name: flow.BatchWorkflow})
+	registerChecks(r)
 }
 
 // persist runs an activity until it succeeds. An outage must never end a workflow, and recovery

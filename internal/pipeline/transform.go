@@ -91,6 +91,9 @@ type observations struct {
 }
 
 func (o *observations) add(ctx context.Context, w *store.BatchWriter, m *message.Message, result *decode.Result) error {
+	if err := w.Sight(ctx, m, result.Sightings); err != nil {
+		return fmt.Errorf("note the devices: %w", err)
+	}
 	for _, counter := range result.Counters {
 		o.counts = append(o.counts, count{counter, m.ArrivedAt})
 	}
@@ -108,6 +111,9 @@ func (o *observations) add(ctx context.Context, w *store.BatchWriter, m *message
 }
 
 func (o *observations) save(ctx context.Context, w *store.BatchWriter) error {
+	if err := w.SaveSightings(ctx); err != nil {
+		return fmt.Errorf("note the devices: %w", err)
+	}
 	if err := saveCounts(ctx, w, o.counts); err != nil {
 		return fmt.Errorf("follow the producers' counters: %w", err)
 	}

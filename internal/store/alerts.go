@@ -71,12 +71,20 @@ type Verdict struct {
 	Ending func(subject string) (text, nextStep string)
 }
 
+// AlertChanges is what a verdict changed.
+type AlertChanges struct {
+	Started []Finding
+	// Ended names subjects.
+	Ended []string
+}
+
 // resendPause keeps trouble that spreads slowly from paging at every check.
 const resendPause = 15 * time.Minute
 
 // Settle brings a check's alerts in line with its verdict, and queues each change for the receivers in
 // the same transaction. Settling the same verdict again queues nothing.
-func (a Alerts) Settle(ctx context.Context, verdict Verdict, receivers []string) error {
+func (a Alerts) Settle(ctx context.Context, verdict Verdict, receivers []string) (AlertChanges, error) {
+	var changes AlertChanges
 	err := a.db.write(ctx, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('reckon.alerts'), 0)`); err != nil {
 			return err
@@ -89,6 +97,9 @@ func (a Alerts) Settle(ctx context.Context, verdict Verdict, receivers []string)
 		standing := slices.Clone(verdict.Undecided)
 		for _, f := range verdict.Findings {
 			standing = append(standing, f.Subject)
+			if !slices.ContainsFunc(firing, func(a Alert) bool { return a.Subject == f.Subject }) {
+				changes.Started = append(changes.Started, f)
+			}
 			steps.Queue(raiseAlert, verdict.Check, f.Subject, f.Stream, f.Severity, f.Text, f.NextStep, f.Since, f.Grew, resendPause)
 			steps.Queue(queueFiring, verdict.Check, f.Subject, receivers)
 		}
@@ -96,14 +107,15 @@ func (a Alerts) Settle(ctx context.Context, verdict Verdict, receivers []string)
 			if !slices.Contains(standing, alert.Subject) {
 				text, nextStep := verdict.Ending(alert.Subject)
 				steps.Queue(resolveAlert, alert.ID, text, nextStep)
+				changes.Ended = append(changes.Ended, alert.Subject)
 			}
 		}
 		return tx.SendBatch(ctx, &steps).Close()
 	})
 	if err != nil {
-		return fmt.Errorf("record the %s alerts: %w", verdict.Check, err)
+		return AlertChanges{}, fmt.Errorf("record the %s alerts: %w", verdict.Check, err)
 	}
-	return nil
+	return changes, nil
 }
 
 const raiseAlert = `

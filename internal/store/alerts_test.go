@@ -14,7 +14,7 @@ import (
 func settleFreshness(t *testing.T, db *storetest.DB, receivers []string, findings ...store.Finding) {
 	t.Helper()
 	verdict := store.Verdict{Check: "freshness", Findings: findings, Ending: func(string) (string, string) { return "Over.", "Nothing." }}
-	if err := db.Alerts().Settle(t.Context(), verdict, receivers); err != nil {
+	if _, err := db.Alerts().Settle(t.Context(), verdict, receivers); err != nil {
 		t.Fatal(err)
 	}
 }

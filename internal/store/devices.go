@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 )
 
 // DeviceStates are the states of the view devices, those that need attention first.
@@ -39,7 +41,7 @@ func (db *DB) Devices() Devices { return Devices{db} }
 
 // List returns devices in the order of DeviceStates, then by name.
 func (d Devices) List(ctx context.Context, filter DeviceFilter) ([]Device, error) {
-	return collect[Device](ctx, d.db.pool, selectDevices+`
+	return collectWide[Device](ctx, d.db, selectDevices+`
 		WHERE $1 IN ('', stream) AND $2 IN ('', state) AND ($3 = '' OR strpos(lower(device COLLATE "default"), lower($3)) > 0)
 		ORDER BY array_position($4::text[], state), stream, device LIMIT nullif($5::int, 0) OFFSET $6`,
 		filter.Stream, filter.State, filter.Search, DeviceStates, filter.Limit, filter.Offset)
@@ -56,7 +58,7 @@ func (d Devices) Count(ctx context.Context, stream string) (map[string]int64, er
 		State string
 		Count int64
 	}
-	found, err := collect[stateCount](ctx, d.db.pool, `SELECT state, count(*) FROM reckon.devices WHERE stream = $1 GROUP BY state`, stream)
+	found, err := collectWide[stateCount](ctx, d.db, `SELECT state, count(*) FROM reckon.devices WHERE stream = $1 GROUP BY state`, stream)
 	counts := map[string]int64{}
 	for _, row := range found {
 		counts[row.State] = row.Count
@@ -71,4 +73,13 @@ func (d Devices) Retire(ctx context.Context, stream, device string) error {
 		return ErrNotFound
 	}
 	return err
+}
+
+// collectWide is collect for a query over many rows, which PostgreSQL would otherwise stop to compile.
+func collectWide[T any](ctx context.Context, db *DB, sql string, args ...any) (found []T, err error) {
+	err = db.snapshot(ctx, func(tx pgx.Tx) error {
+		found, err = collect[T](ctx, tx, sql, args...)
+		return err
+	})
+	return found, err
 }

@@ -168,6 +168,7 @@ func (w *LogWriter) Append(ctx context.Context, messages []message.Message, sour
 	l.repeats.mark(&batch, l.stream, messages)
 	w.queueExtents(&batch, segment, messages)
 	queueMetadata(&batch, l.stream, messages)
+	w.queueImportedRun(&batch, messages, source)
 	batch.Queue(`UPDATE reckon.segments SET next_seq = $2, last_archived_at = $3 WHERE id = $1`, segment, w.NextSeq, w.Clock.ArchivedAt)
 	if err := copyToArchive(ctx, w.tx, &l.buffer, segment, w.Clock.ArchivedAt, messages); err != nil {
 		return fmt.Errorf("write to the archive: %w", err)

@@ -22,6 +22,7 @@ type Results struct {
 	// turn guards what follows.
 	turn    turn
 	signals signalCache
+	devices deviceCache
 	buffer  copyBuffer
 	facts   []pendingFact
 }
@@ -91,6 +92,7 @@ func (r *Results) locked(ctx context.Context, fn func(*BatchWriter) error) error
 			r.signals = signalCache{}
 		}
 		r.signals.unsaved = false
+		r.devices.settle(committed)
 	}()
 	err := r.db.write(ctx, func(tx pgx.Tx) (err error) {
 		w := &BatchWriter{results: r, tx: tx, tally: minuteTally{}}

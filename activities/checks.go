@@ -1,0 +1,29 @@
+package activities
+
+import (
+	"context"
+
+	"go.temporal.io/sdk/worker"
+
+	"reckon/internal/flow"
+	"reckon/internal/watch"
+)
+
+// registerChecks adds the scheduled checks. They take no input: their settings are the worker's, and hold secrets.
+func registerChecks(r worker.ActivityRegistry, checks *watch.Checks) {
+	register(r, flow.CheckFreshnessActivity, reporting(checks.Freshness))
+	register(r, flow.CheckLicensesActivity, reporting(checks.Licenses))
+	register(r, flow.CheckDeadLettersActivity, reporting(checks.DeadLetters))
+	register(r, flow.AuditActivity, func(ctx context.Context, _ struct{}) (flow.CheckReport, error) {
+		firing, recounted, err := checks.Audit(ctx)
+		return flow.CheckReport{Firing: firing, Recounted: recounted}, err
+	})
+	register(r, flow.HeartbeatActivity, func(ctx context.Context, _ struct{}) (string, error) { return checks.Heartbeat(ctx), nil })
+}
+
+func reporting(check func(context.Context) (int, error)) func(context.Context, struct{}) (flow.CheckReport, error) {
+	return func(ctx context.Context, _ struct{}) (flow.CheckReport, error) {
+		firing, err := check(ctx)
+		return flow.CheckReport{Firing: firing}, err
+	}
+}

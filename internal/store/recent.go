@@ -1,0 +1,117 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Recent tells what went wrong in a stream in the last hour. What a silence covers is left out.
+type Recent struct {
+	db     *DB
+	stream string
+}
+
+// Recent returns a stream's last hour.
+func (db *DB) Recent(stream string) Recent { return Recent{db, stream} }
+
+// RecentLoss is the gaps of one kind.
+type RecentLoss struct {
+	Kind    string
+	Gaps    int64
+	Missing int64
+	// Open means that one of them lasts.
+	Open bool
+	// Devices are a few of the DeviceCount that are concerned.
+	Devices     []string
+	DeviceCount int64
+	// Detail is that of the latest gap.
+	Detail      string
+	Since, Grew time.Time
+}
+
+// Losses sums up by kind the gaps that last, or that ended or were found in the last hour. Silent gaps have checks of their own.
+func (r Recent) Losses(ctx context.Context) ([]RecentLoss, error) {
+	return collectWide[RecentLoss](ctx, r.db, `
+		SELECT kind, count(*), least(coalesce(sum(missing), 0), 9e18)::bigint, bool_or(ended_at IS NULL),
+			coalesce((array_agg(DISTINCT device) FILTER (WHERE device IS NOT NULL))[:5], '{}'), count(DISTINCT device),
+			coalesce((array_agg(detail ORDER BY id DESC))[1], ''), min(started_at), max(detected_at)
+		FROM reckon.gap_log g
+		WHERE stream = $1 AND kind <> 'silent'
+			AND (coalesce(ended_at, 'infinity') > now() - interval '1 hour' OR detected_at > now() - interval '1 hour')
+			AND NOT EXISTS (
+				SELECT FROM reckon.silences s
+				WHERE s.stream = $1 AND (s.device IS NULL OR s.device = g.device) AND g.ended_at BETWEEN s.starts_at AND s.ends_at)
+		GROUP BY kind ORDER BY kind`, r.stream)
+}
+
+// Cause is the dead letters of one device with one code.
+type Cause struct {
+	Device, Code, Reason string
+	Count                int64
+}
+
+// DeadLetterCount counts the last hour's dead letters from the books, those under a silence included.
+func (r Recent) DeadLetterCount(ctx context.Context) (count int64, err error) {
+	err = r.db.pool.QueryRow(ctx, `
+		SELECT coalesce(sum(dead_letters), 0)::bigint FROM reckon.minutes WHERE stream = $1 AND minute > now() - interval '1 hour' AND minute <= now() + interval '5 minutes'`,
+		r.stream).Scan(&count)
+	return count, err
+}
+
+// DeadLetterSample is the newest of the last hour's dead letters.
+type DeadLetterSample struct {
+	// Size is how many were looked at, and Silenced how many of those arrived under a silence.
+	Size, Silenced int64
+	// Causes counts those of the rest, and Worst is the one with the most.
+	Causes int64
+	Worst  Cause
+	Since  time.Time
+}
+
+// DeadLetterSample looks at up to 50,000. It returns ErrNotFound if a silence covers them all.
+func (r Recent) DeadLetterSample(ctx context.Context) (DeadLetterSample, error) {
+	var s DeadLetterSample
+	err := r.db.pool.QueryRow(ctx, `
+		WITH sample AS (
+			SELECT seq, device, code, arrived_at, EXISTS (
+				SELECT FROM reckon.silences s WHERE s.stream = $1 AND s.ends_at > now() - interval '1 hour' AND coalesce(s.device, d.device) = d.device
+					AND d.arrived_at BETWEEN s.starts_at AND s.ends_at) AS silenced
+			FROM reckon.dead_letters d
+			WHERE stream = $1 AND arrived_at > now() - interval '1 hour'
+				AND seq >= (SELECT min(first_seq) FROM reckon.minutes WHERE stream = $1 AND minute > now() - interval '1 hour')
+			ORDER BY seq DESC LIMIT 50000
+		), worst AS (
+			SELECT count(*) OVER () AS causes, device, code, count(*) AS letters, max(seq) AS seq, min(min(arrived_at)) OVER () AS since
+			FROM sample WHERE NOT silenced GROUP BY device, code ORDER BY letters DESC, device, code LIMIT 1
+		)
+		SELECT (SELECT count(*) FROM sample), (SELECT count(*) FROM sample WHERE silenced), causes, device, code, letters, since,
+			(SELECT reason FROM reckon.dead_letters d WHERE d.stream = $1 AND (d.code, d.device, d.seq) = (w.code, w.device, w.seq) LIMIT 1)
+		FROM worst w`, r.stream).
+		Scan(&s.Size, &s.Silenced, &s.Causes, &s.Worst.Device, &s.Worst.Code, &s.Worst.Count, &s.Since, &s.Worst.Reason)
+	if errors.Is(err, pgx.ErrNoRows) {
+		err = ErrNotFound
+	}
+	return s, err
+}
+
+// NewProblems is the problems that opened in the last hour and are open still.
+type NewProblems struct {
+	// Cause is the latest of Problems.
+	Cause
+	Problems    int64
+	Since, Grew time.Time
+}
+
+// NewProblems returns ErrNotFound if there are none.
+func (r Recent) NewProblems(ctx context.Context) (NewProblems, error) {
+	return collectOne[NewProblems](ctx, r.db.pool, `
+		SELECT device, code, reason, open, count(*) OVER (), min(opened_at) OVER (), opened_at
+		FROM reckon.problems p
+		WHERE stream = $1 AND open > 0 AND opened_at > now() - interval '1 hour' AND NOT EXISTS (
+			SELECT FROM reckon.silences s
+			WHERE s.stream = $1 AND coalesce(s.device, p.device) = p.device AND p.last_seen BETWEEN s.starts_at AND s.ends_at)
+		ORDER BY opened_at DESC, open DESC, id LIMIT 1`, r.stream)
+}
