@@ -16,6 +16,7 @@ import (
 var (
 	backlog = flag.Int("messages", 1_000_000, "the size of a queued backlog")
 	runs    = flag.Int("runs", 3, "how often each contender drains it")
+	profile = flag.Bool("statements", false, "list PostgreSQL's dearest statements after each run, which slows it a little")
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
@@ -63,7 +64,11 @@ type servers struct {
 const largeWindow = 10_000
 
 func newServers(b *testing.B, window int) *servers {
-	s := &servers{b: b, window: window, postgres: testenv.NewPostgres(b), temporal: testenv.NewTemporal(b)}
+	var settings []string
+	if *profile {
+		settings = []string{"shared_preload_libraries=pg_stat_statements", "pg_stat_statements.track=all"}
+	}
+	s := &servers{b: b, window: window, postgres: testenv.NewPostgres(b, settings...), temporal: testenv.NewTemporal(b)}
 	s.broker = testenv.NewMosquitto(b, testenv.MosquittoOptions{Window: window})
 	s.admin = storetest.At(b, testenv.Superuser(b, s.postgres.URL))
 	return s
@@ -116,6 +121,12 @@ func stop(processes []process) {
 	}
 }
 
+const dearestStatements = `
+	SELECT string_agg(line, E'\n') FROM (
+		SELECT format('  %6s µs %5s B of WAL %6s calls  %s', round((total_exec_time * 1000 / $1::float8)::numeric, 2), round(wal_bytes / $1), calls,
+			left(regexp_replace(query, '\s+', ' ', 'g'), 90)) AS line
+		FROM pg_stat_statements ORDER BY total_exec_time DESC LIMIT 14) dearest`
+
 // drained is the measure of one run.
 type drained struct {
 	rate float64
@@ -134,6 +145,9 @@ func (s *servers) drain(c contender, from, to int, feeds ...traffic) drained {
 		want += (to - from) * t.values
 	}
 	s.admin.Exec(`CHECKPOINT`)
+	if *profile {
+		s.admin.Exec(`CREATE EXTENSION IF NOT EXISTS pg_stat_statements; SELECT pg_stat_statements_reset()`)
+	}
 	names, pids := []string{"postgres", "mosquitto", "temporal"}, []int{s.postgres.PID(), s.broker.PID(), s.temporal.PID()}
 	var before []time.Duration
 	for _, pid := range pids {
@@ -160,6 +174,9 @@ func (s *servers) drain(c contender, from, to int, feeds ...traffic) drained {
 	}
 	for i, pid := range pids {
 		result.cpu += fmt.Sprintf(" %s %.1f", names[i], float64((cpuTime(pid)-before[i]).Microseconds())/count)
+	}
+	if *profile {
+		fmt.Println(storetest.Value[string](s.admin, dearestStatements, count))
 	}
 	if got := c.readings(); got != want {
 		s.b.Fatalf("%d readings are stored, want %d", got, want)
