@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"reckon/internal/config"
+	"reckon/internal/store"
 )
 
 //go:embed starter.yaml
@@ -24,7 +26,16 @@ func initCommand(a *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 	}
 	schemaOnly := cmd.Flags().Bool("schema", false, "only print this version's JSON Schema")
+	hivemq := cmd.Flags().Bool("hivemq", false, "only print the INSERT with which HiveMQ's PostgreSQL extension feeds a stream")
+	stream := cmd.Flags().String("stream", "", "with --hivemq, the stream's `NAME`; optional when the config has only one")
+	cmd.MarkFlagsMutuallyExclusive("schema", "hivemq")
 	cmd.RunE = func(*cobra.Command, []string) error {
+		if *hivemq {
+			return printHiveMQInsert(a, *stream)
+		}
+		if *stream != "" {
+			return errors.New("--stream goes only with --hivemq; name the streams in the file that `reckon init` writes")
+		}
 		schema, err := config.Schema()
 		if err != nil {
 			return err
@@ -36,6 +47,24 @@ func initCommand(a *app) *cobra.Command {
 		return writeStarter(a, schema)
 	}
 	return cmd
+}
+
+// printHiveMQInsert also works before there is a config, for the stream that the starter has.
+func printHiveMQInsert(a *app, stream string) error {
+	if _, err := os.Stat(a.configFile()); errors.Is(err, fs.ErrNotExist) && a.namedConfigFile() == "" {
+		stream = cmp.Or(stream, "plant")
+	} else {
+		cfg, err := a.config(config.Offline)
+		if err != nil {
+			return err
+		}
+		if stream, err = cfg.ResolveStream(stream); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintln(a.stderr, "Save this as the route's statement template. `reckon migrate --print-grants` prints the rights that its user needs.")
+	_, err := fmt.Fprint(a.stdout, store.HiveMQInsert(stream))
+	return err
 }
 
 func writeStarter(a *app, schema []byte) error {
