@@ -10,6 +10,8 @@ CREATE TABLE reckon.intake_leases (
     holder bigint,
     -- The holder's latest commit. It tells a retry whether the first attempt went through.
     counter bigint NOT NULL DEFAULT 0,
+    -- All that its holders have landed. What else a stream receives comes from another source.
+    landed bigint NOT NULL DEFAULT 0,
     expires_at timestamptz NOT NULL DEFAULT '-infinity',
     -- When the broker was last heard from, which is where a gap would start.
     heard_at timestamptz,
@@ -92,7 +94,7 @@ BEGIN
         PERFORM set_config('synchronous_commit', 'on', true);
     END IF;
     UPDATE reckon.intake_leases
-    SET counter = n, expires_at = clock_timestamp() + term,
+    SET counter = n, landed = landed + cardinality(topics), expires_at = clock_timestamp() + term,
         qos0_at = CASE WHEN 0::smallint = ANY (qualities) THEN clock_timestamp() ELSE qos0_at END
     WHERE key = of_key AND holder = token AND counter < n;
     IF NOT FOUND THEN
@@ -103,5 +105,14 @@ BEGIN
     SELECT for_stream, unnest(arrivals), unnest(qualities), unnest(retains), unnest(topics), unnest(payloads), unnest(raw_topics);
     RETURN true;
 END $$;
+
+-- For after a restore. The books of a backup balance, and know nothing of what was acked after it was taken.
+CREATE PROCEDURE reckon.record_restore() LANGUAGE sql AS $$
+    INSERT INTO reckon.gap_log (stream, kind, started_at, ended_at, detail)
+    SELECT name, 'intake_down',
+        greatest(created_at, last_landed_at, (SELECT max(landed_at) FROM reckon.receipts WHERE stream = name)), now(),
+        'The database was restored from a backup, so the messages that were stored after it was taken are lost.'
+    FROM reckon.streams
+$$;
 
 -- +goose StatementEnd

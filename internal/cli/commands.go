@@ -10,6 +10,7 @@ func commands(a *app) []*cobra.Command {
 		suggestCommand(a),
 		workerCommand(a),
 		migrateCommand(a),
+		doctorCommand(a),
 		applyCommand(a),
 		statusCommand(a),
 		reconcileCommand(a),
