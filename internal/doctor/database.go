@@ -143,10 +143,11 @@ func (f *findings) judgeEmpty(s store.ServerState) {
 func (f *findings) judgeGrants(s store.ServerState, t store.TableState) {
 	switch {
 	case len(t.Denied) > 0:
-		f.add("grants", Failed, fmt.Sprintf("User %s may not read and write %s.", s.User, some(t.Denied)), "Connect as the owner of the schema reckon.")
+		f.add("grants", Failed, fmt.Sprintf("User %s lacks rights on %s.", s.User, some(t.Denied)),
+			"Connect as the owner of the schema reckon, or grant SELECT, INSERT, UPDATE and DELETE on all its tables and EXECUTE on all its functions.")
 	case !s.MayMigrate:
-		f.add("grants", Warning, fmt.Sprintf("User %s does not own the schema, so it cannot migrate it or add and drop partitions.", s.User),
-			"Connect as the owner of the schema reckon.")
+		f.add("grants", Note, fmt.Sprintf("User %s does not own the schema, so it can neither migrate it nor vacuum landing under load.", s.User),
+			"Run `reckon migrate` as the owner, and the worker with --no-migrate.")
 	case s.Superuser:
 		f.add("grants", Note, fmt.Sprintf("User %s is a superuser, which Reckon does not need.", s.User), "Use a role that only owns the database.")
 	default:

@@ -126,7 +126,10 @@ func TestRiskyDatabase(t *testing.T) {
 		address.User = url.User("intern")
 		return examine(t, configFor(t, address.String(), nil, ""), 0).Findings
 	}
-	requireFinding(t, asIntern(rig.URL), "grants", Failed, "User intern may not read and write")
+	requireFinding(t, asIntern(rig.URL), "grants", Failed, "User intern lacks rights on")
+	rig.Exec(`GRANT USAGE ON SCHEMA reckon TO intern`)
+	rig.Exec(`GRANT ALL ON ALL TABLES IN SCHEMA reckon TO intern`)
+	requireFinding(t, asIntern(rig.URL), "grants", Failed, `lacks rights on .*open_segment\(\)`)
 	requireFinding(t, asIntern(testenv.Database(t)), "grants", Failed, "may not create it")
 }
 

@@ -62,14 +62,14 @@ func (e Examination) Server(ctx context.Context) (s ServerState, err error) {
 
 // TableState is what may have been done to Reckon's tables.
 type TableState struct {
-	// Denied are the tables that the user may not fully read and write.
+	// Denied are the tables that the user may not fully read and write, and the functions that it may not call.
 	Denied []string
 	// Unlogged tables are emptied by a crash.
 	Unlogged []string
 	// Tallied says whether the trigger that counts what lands is enabled.
 	Tallied bool
 	// Writers may insert into landing, and Tamperers may change or delete archived messages or facts.
-	// Neither lists the owner, its members or superusers.
+	// Neither lists this user, the owner, its members or superusers.
 	Writers, Tamperers []string
 	// Chunks is how many tables hold the facts of a hypertable.
 	Chunks                   int
@@ -84,14 +84,16 @@ func (e Examination) Tables(ctx context.Context) (TableState, error) {
 			FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = 'reckon' AND c.relkind IN ('r', 'p')
 		), others AS (
 			SELECT r.rolname::text AS role, t.name, t.oid AS table_oid, r.oid
-			FROM pg_roles r, tables t WHERE r.rolcanlogin AND NOT pg_has_role(r.oid, t.relowner, 'MEMBER')
+			FROM pg_roles r, tables t WHERE r.rolcanlogin AND r.rolname <> current_user AND NOT pg_has_role(r.oid, t.relowner, 'MEMBER')
 		), sizes AS (
 			SELECT t.name, count(i.inhrelid) AS parts, pg_total_relation_size(t.oid) + coalesce(sum(pg_total_relation_size(i.inhrelid)), 0) AS bytes
 			FROM tables t LEFT JOIN pg_inherits i ON i.inhparent = t.oid WHERE t.name IN ('archive', 'facts') GROUP BY t.name, t.oid
 		)
 		SELECT
 			ARRAY(SELECT DISTINCT name FROM tables, unnest('{SELECT,INSERT,UPDATE,DELETE}'::text[]) privilege
-				WHERE NOT relispartition AND NOT has_table_privilege(oid, privilege) ORDER BY 1),
+				WHERE NOT relispartition AND NOT has_table_privilege(oid, privilege) ORDER BY 1)
+			|| ARRAY(SELECT proname || '()' FROM pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace
+				WHERE n.nspname = 'reckon' AND prorettype <> 'trigger'::regtype AND NOT has_function_privilege(p.oid, 'EXECUTE') ORDER BY 1),
 			ARRAY(SELECT name FROM tables WHERE relpersistence = 'u' ORDER BY 1),
 			EXISTS (SELECT FROM pg_trigger g JOIN tables t ON t.oid = g.tgrelid WHERE t.name = 'landing' AND tgname = 'tally_insert' AND tgenabled IN ('O', 'A')),
 			ARRAY(SELECT role FROM others WHERE name = 'landing' AND has_any_column_privilege(oid, table_oid, 'INSERT') ORDER BY 1),
