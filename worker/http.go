@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"reckon/internal/metrics"
 	"reckon/internal/server"
 )
 
@@ -19,6 +20,7 @@ func (p *process) addHTTP(ctx context.Context) error {
 	p.httpAddress = listener.Addr().String()
 	routes := http.NewServeMux()
 	routes.Handle("/v1/", p.logAPI(ctx))
+	routes.Handle("GET /metrics", metrics.Handler(p.config, p.db, p.intakes))
 	options := server.Options{Token: string(p.config.HTTP.Token), Routes: routes, Checks: p.checks, Log: p.log}
 	p.services = append(p.services, func(ctx context.Context) error { return server.Serve(ctx, listener, options) })
 	return nil

@@ -16,6 +16,9 @@ func commands(a *app) []*cobra.Command {
 		reconcileCommand(a),
 		deadLettersCommand(a),
 		traceCommand(a),
+		devicesCommand(a),
+		alertsCommand(a),
+		silenceCommand(a),
 		devCommand(a),
 		versionCommand(a),
 	}

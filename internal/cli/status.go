@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,17 +21,29 @@ type streamStatus struct {
 	Backlog int64 `json:"backlog"`
 	// Balanced goes by each batch's latest recount.
 	Balanced bool `json:"balanced"`
+	// Devices counts them by state.
+	Devices  map[string]int64 `json:"devices"`
+	Alerts   []store.Alert    `json:"alerts"`
+	Silences []store.Silence  `json:"silences"`
 }
 
 type status struct {
 	Streams []streamStatus `json:"streams"`
+	// Alerts are those about no stream.
+	Alerts   []store.Alert   `json:"alerts"`
+	Licenses []store.License `json:"licenses"`
+	watchStatus
+}
+
+func (s status) fine() bool {
+	return !anyPaging(s.Alerts) && !slices.ContainsFunc(s.Streams, func(s streamStatus) bool { return !s.Balanced || anyPaging(s.Alerts) })
 }
 
 func statusCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show each stream's last arrival, backlog, books, gaps and alerts",
-		Long:  "Reads the tallies, so it is quick at any size. `reckon reconcile` recounts from the rows.",
+		Long:  "Reads the tallies, so it is quick at any size. `reckon reconcile` recounts from the rows.\nExits 1 if the books do not balance or an alert is firing.",
 		Args:  cobra.NoArgs,
 	}
 	asJSON := jsonFlag(cmd)
@@ -39,30 +55,65 @@ func statusCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, fine := status{Streams: []streamStatus{}}, true
-			for _, name := range names {
-				var s streamStatus
-				if s.Standing, err = db.Books().Standing(ctx, name); err != nil {
-					return err
-				}
-				if s.Counts, err = db.Books().Tally(ctx, name, store.Window{}); err != nil {
-					return err
-				}
-				s.Backlog, s.Balanced = s.Pending+s.InFlight, s.UnbalancedBatches == 0
-				result.Streams, fine = append(result.Streams, s), fine && s.Balanced
+			result, err := readStatus(ctx, db, names)
+			if err != nil {
+				return err
 			}
 			if *asJSON {
 				err = printJSON(a.stdout, result)
 			} else {
 				err = printStatus(a.stdout, cfg, result)
 			}
-			if err == nil && !fine {
+			if err == nil && !result.fine() {
 				return errBadAnswer
 			}
 			return err
 		})
 	}
 	return cmd
+}
+
+func readStatus(ctx context.Context, db *store.DB, names []string) (result status, err error) {
+	firing, err := db.Alerts().Firing(ctx)
+	if err != nil {
+		return result, err
+	}
+	about := func(stream string) []store.Alert {
+		return slices.DeleteFunc(slices.Clone(firing), func(a store.Alert) bool { return a.Stream != stream })
+	}
+	result = status{Streams: []streamStatus{}, Alerts: about("")}
+	for _, name := range names {
+		s, err := readStreamStatus(ctx, db, name)
+		if err != nil {
+			return result, err
+		}
+		s.Alerts = about(name)
+		result.Streams = append(result.Streams, s)
+	}
+	if result.Licenses, err = db.Licenses().List(ctx); err != nil {
+		return result, err
+	}
+	result.watchStatus, err = readWatchStatus(ctx, db)
+	return result, err
+}
+
+func readStreamStatus(ctx context.Context, db *store.DB, name string) (s streamStatus, err error) {
+	if s.Standing, err = db.Books().Standing(ctx, name); err != nil {
+		return s, err
+	}
+	if s.Counts, err = db.Books().Tally(ctx, name, store.Window{}); err != nil {
+		return s, err
+	}
+	imbalance, err := db.Audit(name).Imbalance(ctx)
+	if err != nil {
+		return s, err
+	}
+	s.Backlog, s.Balanced = s.Pending+s.InFlight, imbalance == store.Imbalance{}
+	if s.Devices, err = db.Devices().Count(ctx, name); err != nil {
+		return s, err
+	}
+	s.Silences, err = db.Silences().During(ctx, name, store.Window{From: s.Now})
+	return s, err
 }
 
 func printStatus(w io.Writer, cfg *config.Config, result status) error {
@@ -82,16 +133,58 @@ func printStatus(w io.Writer, cfg *config.Config, result status) error {
 		t.row("  Books", fmt.Sprintf("%d received: %d stored, %d partial, %d dead, %d ignored, %d duplicate; %s",
 			s.Received, s.Stored, s.Partial, s.Dead, s.Ignored, s.Duplicate, plural(s.Facts, "fact")))
 		if !s.Balanced {
-			t.row("", fmt.Sprintf("NOT BALANCED in %d of the batches; see `reckon reconcile`", s.UnbalancedBatches))
+			t.row("", "NOT BALANCED; see `reckon reconcile`")
 		}
 		t.row("  Dead letters", orNone(s.OpenDeadLetters,
 			fmt.Sprintf("%d open, in %s; see `reckon dead-letters`", s.OpenDeadLetters, plural(s.OpenProblems, "problem"))))
 		t.row("  Gaps", orNone(s.Gaps, fmt.Sprintf("%d, where messages may never have reached Reckon; see the view reckon.gaps", s.Gaps)))
+		t.row("  Devices", describeDevices(s.Devices))
+		for _, silence := range s.Silences {
+			t.row("  Silence", fmt.Sprintf("%s, from %s to %s: %s",
+				cmp.Or(silence.Device, "the whole stream"), edge(cfg, silence.StartsAt, ""), edge(cfg, silence.EndsAt, ""), silence.Reason))
+		}
+		if len(s.Alerts) == 0 {
+			t.row("  Alerts", "none")
+		}
+		addAlertRows(t, "  Alert", s.Alerts)
 		if err := t.flush(); err != nil {
 			return err
 		}
 	}
-	return nil
+	return printInstallation(w, result)
+}
+
+func printInstallation(w io.Writer, result status) error {
+	fmt.Fprintln(w)
+	t := newTable(w)
+	for _, license := range result.Licenses {
+		t.row("Licence", fmt.Sprintf("%s: %s", license.Name, license.State))
+	}
+	addAlertRows(t, "Alert", result.Alerts)
+	for _, worker := range result.Workers {
+		t.row("Worker", fmt.Sprintf("on %s: %s", worker.Host, strings.Join(worker.Roles, ", ")))
+	}
+	if warning := result.warning(); warning != "" {
+		t.row(warning)
+	}
+	return t.flush()
+}
+
+func addAlertRows(t table, label string, alerts []store.Alert) {
+	for _, a := range alerts {
+		t.row(label, alertHeading(a))
+		t.row("", a.Text)
+	}
+}
+
+func describeDevices(counts map[string]int64) string {
+	var parts []string
+	for _, state := range store.DeviceStates {
+		if counts[state] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[state], state))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "none")
 }
 
 func describeArrival(cfg *config.Config, s streamStatus) string {

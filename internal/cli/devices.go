@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"reckon/internal/config"
+	"reckon/internal/rules"
+	"reckon/internal/store"
+)
+
+type shownDevice struct {
+	store.Device
+	MaxSilence rules.Duration `json:"max_silence,omitzero"`
+}
+
+func devicesCommand(a *app) *cobra.Command {
+	cmd := listDevicesCommand(a, "devices", "List each device with its last message and state, or retire one")
+	cmd.AddCommand(listDevicesCommand(a, "list", "List each device with its last message and state"), retireCommand(a))
+	return cmd
+}
+
+func listDevicesCommand(a *app, name, short string) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Long: "Those that need attention come first.", Args: refuseUnknownCommand}
+	asJSON, states := jsonFlag(cmd), strings.Join(store.DeviceStates, ", ")
+	var filter store.DeviceFilter
+	cmd.Flags().StringVar(&filter.Stream, "stream", "", "list only the stream with this `NAME`")
+	cmd.Flags().StringVar(&filter.State, "state", "", "list only those in this `STATE`: "+states)
+	cmd.Flags().StringVar(&filter.Search, "search", "", "list only those whose name holds this `TEXT`")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if filter.State != "" && !slices.Contains(store.DeviceStates, filter.State) {
+			return fmt.Errorf("there is no state %q; --state takes one of %s", filter.State, states)
+		}
+		ctx := cmd.Context()
+		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) error {
+			if _, err := reportedStreams(ctx, cfg, db, filter.Stream); err != nil {
+				return err
+			}
+			devices, err := db.Devices().List(ctx, filter)
+			if err != nil {
+				return err
+			}
+			if !*asJSON {
+				return printDevices(a.stdout, cfg, devices)
+			}
+			shown := make([]shownDevice, len(devices))
+			for i, device := range devices {
+				shown[i] = shownDevice{device, rules.Duration(device.MaxSilence)}
+			}
+			return printJSON(a.stdout, map[string][]shownDevice{"devices": shown})
+		})
+	}
+	return cmd
+}
+
+func printDevices(w io.Writer, cfg *config.Config, devices []store.Device) error {
+	if len(devices) == 0 {
+		_, err := fmt.Fprintln(w, "No devices.")
+		return err
+	}
+	t, now := newTable(w, "STREAM", "DEVICE", "STATE", "MAX SILENCE", "LAST MESSAGE"), time.Now()
+	for _, d := range devices {
+		limit, last := "not watched", "never"
+		if d.MaxSilence > 0 {
+			limit = rules.Duration(d.MaxSilence).String()
+		}
+		if d.LastSeen != nil {
+			last = moment(cfg, *d.LastSeen, now)
+		}
+		if d.DiedAt != nil {
+			last += ", Sparkplug death at " + edge(cfg, *d.DiedAt, "")
+		}
+		t.row(d.Stream, d.Device, d.State, limit, last)
+	}
+	return t.flush()
+}
+
+func retireCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "retire DEVICE...",
+		Short: "Stop watching devices that are gone for good",
+		Long:  "Their readings stay, and one that sends again is watched again.",
+		Args:  cobra.MinimumNArgs(1),
+	}
+	named := streamFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, devices []string) error {
+		ctx := cmd.Context()
+		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) error {
+			stream, err := cfg.ResolveStream(*named)
+			if err != nil {
+				return err
+			}
+			for _, device := range devices {
+				if _, err := db.Devices().Get(ctx, stream, device); errors.Is(err, store.ErrNotFound) {
+					return fmt.Errorf("the stream %s has no device %q, so none was retired; find its name with `reckon devices --search`", stream, device)
+				}
+			}
+			for _, device := range devices {
+				if err := db.Devices().Retire(ctx, stream, device); err != nil {
+					return err
+				}
+				fmt.Fprintf(a.stdout, "Retired %s.\n", printable(device))
+			}
+			return nil
+		})
+	}
+	return cmd
+}
