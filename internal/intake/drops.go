@@ -17,23 +17,20 @@ const unknownDrops = -1
 // watchDrops follows the broker's count of dropped messages. It has a clean session of its own, so
 // that the readings neither land nor wait in a full queue. A broker that does not tell is no fault.
 func (t *tenure) watchDrops(ctx context.Context) {
-	pause, warned := backoff{limit: time.Minute}, false
+	warned := false
 	for {
-		if t.contact().Connected {
-			began := time.Now()
-			err := t.followDrops(ctx)
-			if err != nil && !warned && ctx.Err() == nil && t.contact().Connected {
-				t.log.Info("the broker's drop counter cannot be read, so an overflow of its queue would not show", "error", err)
-				warned = true
-			}
-			if err == nil && time.Since(began) > time.Second {
-				pause.reset()
-			}
-		} else {
-			pause.reset()
-		}
-		if !pause.wait(ctx) {
+		select {
+		case <-t.returned:
+		case <-time.After(time.Minute):
+		case <-ctx.Done():
 			return
+		}
+		if !t.contact().Connected {
+			continue
+		}
+		if err := t.followDrops(ctx); err != nil && !warned && ctx.Err() == nil {
+			t.log.Info("the broker's drop counter cannot be read, so an overflow of its queue would not show", "error", err)
+			warned = true
 		}
 	}
 }

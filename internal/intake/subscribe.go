@@ -56,6 +56,7 @@ func (c *connection) attach(ctx context.Context) error {
 	}
 	c.sessionLost.Store(false)
 	c.attached.Store(c)
+	signal(c.returned)
 	c.board.report(ctx, brokerTrouble, nil)
 	c.board.enter(Connected)
 	c.log.Info("connected to the broker", "broker", c.claim.Broker, "client_id", c.claim.ClientID, "session_resumed", c.client.SessionPresent)

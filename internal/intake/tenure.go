@@ -21,13 +21,17 @@ type tenure struct {
 
 	// attached is the latest connection whose start is on record.
 	attached atomic.Pointer[connection]
+	// returned tells the drop watcher of each new one.
+	returned chan struct{}
 	// sessionLost stays set until its gap is on record: by the next connection the broker has a session again.
 	sessionLost atomic.Bool
 	// unacked is what the latest connection landed and could not ack.
 	unacked unacked
 }
 
-func newTenure(in *Intake, lease *store.Lease) *tenure { return &tenure{Intake: in, lease: lease} }
+func newTenure(in *Intake, lease *store.Lease) *tenure {
+	return &tenure{Intake: in, lease: lease, returned: make(chan struct{}, 1)}
+}
 
 // run keeps a connection until ctx ends, or returns store.ErrDeposed.
 func (t *tenure) run(ctx context.Context) error {

@@ -22,7 +22,7 @@ type Absence struct {
 	Now   time.Time
 	// QoS0 says whether a message came at QoS 0 in the week before.
 	QoS0 bool
-	// Counted says whether the broker publishes a count of what it drops.
+	// Counted says whether the broker's count of what it drops was being read until then.
 	Counted bool
 }
 
@@ -34,7 +34,7 @@ func (l *Lease) fenced(ctx context.Context, doing string, fn func(pgx.Tx, Absenc
 	return l.failure(doing, l.db.write(ctx, func(tx pgx.Tx) error {
 		absence, err := collectOne[Absence](ctx, tx, `
 			SELECT heard_at, clock_timestamp(), coalesce(qos0_at > heard_at - interval '7 days', false),
-				EXISTS (SELECT FROM reckon.drop_counters WHERE key = $1)
+				EXISTS (SELECT FROM reckon.drop_counters WHERE key = $1 AND value >= 0 AND steady_at > heard_at - interval '10 minutes')
 			FROM reckon.intake_leases WHERE key = $1 AND holder = $2 FOR NO KEY UPDATE`, l.key, l.token)
 		if errors.Is(err, ErrNotFound) {
 			return ErrDeposed
