@@ -30,13 +30,11 @@ func TestCommitsThatAreCutLandOnce(t *testing.T) {
 	require.EqualValues(t, 1, in.Status().Connections)
 }
 
-// With these settings, a commit that Reckon did not make durable would wait ten seconds in memory.
 func TestCrashOfPostgresLosesNothingThatWasAcked(t *testing.T) {
 	t.Parallel()
-	postgres := testenv.NewPostgres(t, "synchronous_commit=off", "wal_writer_delay=10s")
+	postgres := testenv.NewPostgres(t)
 	r := rigOf(t, testenv.NewMosquitto(t, testenv.MosquittoOptions{Window: 20}), storetest.At(t, postgres.URL))
 	r.start().stop()
-	storetest.At(t, testenv.Superuser(t, postgres.URL)).Exec(`CHECKPOINT`)
 	r.broker.Publish(numbered(0, 5000)...)
 
 	in := r.start()

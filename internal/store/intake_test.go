@@ -9,6 +9,7 @@ import (
 	"reckon/internal/message"
 	"reckon/internal/store"
 	"reckon/internal/store/storetest"
+	"reckon/internal/testenv"
 )
 
 func TestADeposedLeaseCanDoNothing(t *testing.T) {
@@ -47,4 +48,19 @@ func TestADeposedLeaseCanDoNothing(t *testing.T) {
 	claim.Broker = "other:1883"
 	taken, _ = take(db.Lease(claim))
 	require.True(t, taken, "the same client id at another broker is another session")
+}
+
+func TestLandingCommitsDurablyWhateverTheDefault(t *testing.T) {
+	db := storetest.At(t, testenv.Database(t)+"&synchronous_commit=off")
+	db.Exec(`CREATE TABLE reckon.seen (setting text)`)
+	db.Exec(`CREATE FUNCTION reckon.see() RETURNS trigger LANGUAGE plpgsql AS
+		$$ BEGIN INSERT INTO reckon.seen VALUES (current_setting('synchronous_commit')); RETURN NULL; END $$`)
+	db.Exec(`CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON reckon.landing INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION reckon.see()`)
+	lease := db.Lease(store.Claim{Stream: "plant", Term: time.Hour})
+	_, _, err := lease.Take(t.Context(), store.Holder{})
+	require.NoError(t, err)
+
+	db.Land("plant", "outside", "1")
+	require.NoError(t, lease.Land(t.Context(), []message.Message{{Topic: "intake", ArrivedAt: time.Now()}}))
+	require.Equal(t, []string{"off", "on"}, storetest.Column[string](db, `SELECT setting FROM reckon.seen`))
 }
