@@ -36,7 +36,7 @@ func dial(ctx context.Context, settings config.MQTT) (net.Conn, error) {
 	case Encrypted(settings):
 		conn, err = dialTLS(ctx, u.Host, security)
 	default:
-		conn, err = proxy.Dial(ctx, "tcp", u.Host)
+		conn, err = dialTCP(ctx, u.Host)
 	}
 	if err != nil {
 		return nil, explainDial(settings, err)
@@ -50,8 +50,16 @@ func Encrypted(settings config.MQTT) bool {
 	return err == nil && slices.Contains([]string{"ssl", "tls", "mqtts", "wss"}, u.Scheme)
 }
 
+// dialTCP obeys ALL_PROXY, except for this machine, which a proxy would take for its own.
+func dialTCP(ctx context.Context, address string) (net.Conn, error) {
+	if host, _, _ := net.SplitHostPort(address); host == "localhost" || net.ParseIP(host).IsLoopback() {
+		return new(net.Dialer).DialContext(ctx, "tcp", address)
+	}
+	return proxy.Dial(ctx, "tcp", address)
+}
+
 func dialTLS(ctx context.Context, address string, security *tls.Config) (net.Conn, error) {
-	plain, err := proxy.Dial(ctx, "tcp", address)
+	plain, err := dialTCP(ctx, address)
 	if err != nil {
 		return nil, err
 	}
