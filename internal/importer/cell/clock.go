@@ -1,0 +1,138 @@
+package cell
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// otherClock is a time of day without colons: 10.05.00 as in Finland, 10-05-00 as in file names, or 10 AM.
+var otherClock = regexp.MustCompile(`\d[ _T]+\d\d?((?:[.-]\d\d){1,2}| ?[AaPp][Mm])$`)
+
+// cutClock reads the time of day with its zone, if there is one, and returns the rest.
+func (s *Stamp) cutClock(text string) (date string, ok bool) {
+	if !strings.Contains(text, ":") {
+		text = withColons(text)
+	}
+	colon := strings.IndexByte(text, ':')
+	if colon < 0 {
+		return text, true
+	}
+	start := colon
+	for start > 0 && isDigit(text[start-1]) {
+		start--
+	}
+	hours, rest, ok := s.cutDigitalTime(text[start:])
+	if !ok {
+		return "", false
+	}
+	if hours, rest, ok = cutHalfDay(hours, strings.TrimLeft(rest, " ")); !ok || hours > 24 || hours == 24 && s.micros > 0 {
+		return "", false
+	}
+	s.HasClock, s.micros = true, s.micros+hours*hour
+	if rest = s.cutZone(strings.TrimLeft(rest, " ")); rest == "" {
+		return strings.TrimSpace(text[:start]), true
+	}
+	return strings.TrimSpace(text[:start] + " " + rest), true
+}
+
+func withColons(text string) string {
+	const shortestWithClock = len("1.1.26 1PM")
+	if len(text) <= shortestWithClock {
+		return text
+	}
+	found := otherClock.FindStringSubmatchIndex(text)
+	if found == nil {
+		return text
+	}
+	head, tail := text[:found[2]], text[found[2]:]
+	if !isDigit(tail[len(tail)-1]) {
+		return head + ":00" + tail
+	}
+	return head + strings.ReplaceAll(tail, tail[:1], ":")
+}
+
+// cutDigitalTime reads h:mm[:ss[.fraction]], and keeps all but the hours.
+func (s *Stamp) cutDigitalTime(text string) (hours int64, rest string, ok bool) {
+	var parts [3]int64
+	count := 0
+	for rest = ":" + text; count < len(parts) && strings.HasPrefix(rest, ":"); count++ {
+		var digits string
+		if digits, rest = cutDigits(rest[1:]); digits == "" || len(digits) > 2 {
+			return 0, "", false
+		}
+		parts[count] = atoi(digits)
+	}
+	s.micros = (parts[1]*60 + parts[2]) * second
+	if len(rest) > 1 && strings.Contains(".,:", rest[:1]) && isDigit(rest[1]) {
+		var fraction string
+		afterColon := rest[0] == ':'
+		// After a colon come whole milliseconds, so :5 would not be half a second.
+		if fraction, rest = cutDigits(rest[1:]); count < len(parts) || afterColon && len(fraction) != 3 {
+			return 0, "", false
+		}
+		s.micros += atoi((fraction + "00000")[:6])
+	}
+	return parts[0], rest, parts[1] < 60 && parts[2] <= 60
+}
+
+func cutHalfDay(hours int64, text string) (int64, string, bool) {
+	for i, mark := range [...]string{"am", "pm", "a.m.", "p.m.", "a. m.", "p. m."} {
+		if len(text) >= len(mark) && strings.EqualFold(text[:len(mark)], mark) {
+			return hours%12 + 12*int64(i%2), text[len(mark):], hours <= 12
+		}
+	}
+	return hours, text, true
+}
+
+var germanZones = map[string]string{"MEZ": "CET", "MESZ": "CEST"}
+
+func (s *Stamp) cutZone(text string) (rest string) {
+	end := 0
+	for end < len(text) && text[end] >= 'A' && text[end] <= 'Z' {
+		end++
+	}
+	name, rest := text[:end], text[end:]
+	switch {
+	case name == "" || name == "Z" || name == "UTC" || name == "GMT":
+		var offset int64
+		if offset, rest, s.Zoned = cutOffset(rest); s.Zoned {
+			s.micros -= offset
+		}
+		s.Zoned = s.Zoned || name != ""
+	case len(name) >= 3 && strings.HasSuffix(name, "T") && months[strings.ToLower(name)] == 0:
+		s.ZoneName = name
+	case germanZones[name] != "":
+		s.ZoneName = germanZones[name]
+	default:
+		return text
+	}
+	return rest
+}
+
+// cutOffset reads +1, +01, +0100 or +01:00.
+func cutOffset(text string) (offset int64, rest string, ok bool) {
+	if text == "" || text[0] != '+' && text[0] != '-' {
+		return 0, text, false
+	}
+	hours, rest := cutDigits(text[1:])
+	minutes := "00"
+	if len(hours) == 4 {
+		hours, minutes = hours[:2], hours[2:]
+	} else if strings.HasPrefix(rest, ":") {
+		minutes, rest = cutDigits(rest[1:])
+	}
+	if hours == "" || len(hours) > 2 || len(minutes) != 2 || atoi(hours) > 14 || atoi(minutes) > 59 || rest != "" && rest[0] != ' ' {
+		return 0, text, false
+	}
+	if offset = atoi(hours)*hour + atoi(minutes)*60*second; text[0] == '-' {
+		offset = -offset
+	}
+	return offset, rest, true
+}
+
+// atoi reads a few digits.
+func atoi(digits string) int64 {
+	n, _ := strconv.ParseInt(digits, 10, 64)
+	return n
+}

@@ -1,0 +1,96 @@
+package sheet
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+func wordSet(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}
+
+// timeName is how surely a column's name says that it holds the row's time.
+type timeName uint8
+
+const (
+	notTime timeName = iota
+	mentionsTime
+	onlyTime
+)
+
+var (
+	timeWords = wordSet(`time timestamp ts datetime date epoch unix unixtime stamp zeit zeitstempel zeitpunkt uhrzeit datum
+		heure horodatage fecha hora ora tijd tid czas дата время 时间 日期 時刻 日時 日付`)
+	besideTimeWords = wordSet(`utc gmt local s ms us ns and und`)
+	bracketed       = regexp.MustCompile(`\(.*?\)|\[.*?\]`)
+	innerCapital    = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+)
+
+func timeNameOf(name string) timeName {
+	if strings.EqualFold(name, "t") {
+		return mentionsTime
+	}
+	spaced := strings.ToLower(innerCapital.ReplaceAllString(bracketed.ReplaceAllString(name, " "), "$1 $2"))
+	var mentions, other bool
+	for word := range strings.FieldsFuncSeq(spaced, func(c rune) bool { return !unicode.IsLetter(c) }) {
+		mentions, other = mentions || timeWords[word], other || !timeWords[word] && !besideTimeWords[word]
+	}
+	switch {
+	case !mentions:
+		return notTime
+	case other:
+		return mentionsTime
+	}
+	return onlyTime
+}
+
+// guessedTimeKeys are the keys in which a route with no `time` looks for a payload's time.
+var guessedTimeKeys = wordSet(`ts timestamp timestamp_ms time`)
+
+func cleanName(name string) string { return norm.NFC.String(strings.Join(strings.Fields(name), " ")) }
+
+// nameColumns gives each column but the time's a key of its own, and says so where that is not its name.
+func nameColumns(names []string, isTime func(int) bool, f *Findings) []column {
+	taken := map[string]bool{}
+	for _, name := range names {
+		taken[cleanName(name)] = true
+	}
+	var columns []column
+	seen := map[string]int{}
+	for i, written := range names {
+		if isTime(i) {
+			continue
+		}
+		name := cleanName(written)
+		c := column{index: i, key: name}
+		switch seen[name]++; {
+		case name == "":
+			c.key, c.unnamed = freeKey(fmt.Sprintf("column_%d", i+1), taken), true
+		case guessedTimeKeys[strings.ToLower(name)]:
+			c.key = freeKey(name+"_value", taken)
+			f.warn("column %d, %q, is stored as %q, since under its own name it would be taken for the row's time", i+1, name, c.key)
+		case seen[name] > 1:
+			c.key = freeKey(name, taken)
+			f.warn("column %d, %.60q, is stored as %.70q, since an earlier column has that name", i+1, name, c.key)
+		}
+		columns = append(columns, c)
+	}
+	return columns
+}
+
+func freeKey(wanted string, taken map[string]bool) string {
+	key := wanted
+	for n := 2; taken[key]; n++ {
+		key = fmt.Sprintf("%s_%d", wanted, n)
+	}
+	taken[key] = true
+	return key
+}

@@ -1,0 +1,191 @@
+package sheet
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"reckon/internal/importer/cell"
+	"reckon/internal/importer/csvfile"
+)
+
+const (
+	sampleRows  = 400
+	sampleCells = 200_000
+	sampleBytes = 4 << 20
+)
+
+// kind is what a cell appears to hold.
+type kind uint8
+
+const (
+	empty kind = iota
+	words
+	number
+	clock
+	date
+	dateTime
+	kinds
+)
+
+func kindOf(text string) kind {
+	if text == "" {
+		return empty
+	}
+	if cell.ShapeOf(text) != cell.Text {
+		return number
+	}
+	switch stamp, ok := cell.ParseWritten(text); {
+	case !ok:
+		return words
+	case !stamp.HasDate:
+		return clock
+	case !stamp.HasClock:
+		return date
+	}
+	return dateTime
+}
+
+// isValue reports whether the kind is one that a column's name seldom has.
+func (k kind) isValue() bool { return k >= number }
+
+func (k kind) isTime() bool { return k >= clock }
+
+// sampleRow is one of the file's first rows.
+type sampleRow struct {
+	csvfile.Row
+	kinds []kind
+}
+
+func (r sampleRow) kind(column int) kind {
+	if column >= len(r.kinds) {
+		return empty
+	}
+	return r.kinds[column]
+}
+
+func (r sampleRow) count(is func(kind) bool) (n int) {
+	for _, k := range r.kinds {
+		if is(k) {
+			n++
+		}
+	}
+	return n
+}
+
+func (r sampleRow) filled() int { return r.count(func(k kind) bool { return k != empty }) }
+
+// sample is the start of a file, split by one separator.
+type sample struct {
+	separator string
+	rows      []sampleRow
+	// fault is the first one met. Its row is left out, since a title may hold anything.
+	fault error
+}
+
+// takeSample tries each usual separator, and keeps the one that cuts out the most numbers and times.
+func takeSample(open Opener, encoding csvfile.Encoding, o Options) (sample, error) {
+	separators, start, err := separatorsToTry(open, encoding, o.Separator)
+	if err != nil {
+		return sample{}, err
+	}
+	var best sample
+	for i, separator := range separators {
+		next, err := readSample(open, encoding, separator, cmp.Or(o.HeaderRow, start), o.LastLine)
+		if err != nil {
+			return sample{}, err
+		}
+		if i == 0 || slices.Compare(next.score(), best.score()) > 0 {
+			best = next
+		}
+	}
+	if len(best.rows) == 0 {
+		return sample{}, cmp.Or(best.fault, errors.New("there are no rows, so there is nothing to import; export the file again"))
+	}
+	return best, nil
+}
+
+// separatorsToTry heeds the flag, and else a first line such as sep=; which is meant for Excel.
+func separatorsToTry(open Opener, encoding csvfile.Encoding, flag string) (separators []string, start int, err error) {
+	rows, err := csvfile.NewRows(open(""), encoding, "\t")
+	if err != nil {
+		return nil, 0, err
+	}
+	separators, start = []string{"\t", ";", ",", "|"}, 1
+	if row, err := rows.Read(); err == nil {
+		if declared, ok := strings.CutPrefix(strings.ToLower(row.Cells[0]), "sep="); ok {
+			separators, start = []string{cmp.Or(declared, "\t")[:1]}, row.Line+1
+		}
+	}
+	if flag == "" {
+		return separators, start, nil
+	}
+	named := map[string]string{"tab": "\t", `\t`: "\t", "comma": ",", "semicolon": ";", "space": " "}
+	if flag = cmp.Or(named[flag], flag); utf8.RuneCountInString(flag) != 1 || flag == `"` {
+		return nil, 0, fmt.Errorf("--separator %.20q is not one character; write it as in --separator ';' or --separator tab", flag)
+	}
+	return []string{flag}, start, nil
+}
+
+func readSample(open Opener, encoding csvfile.Encoding, separator string, start, last int) (sample, error) {
+	rows, err := csvfile.NewRows(open(""), encoding, separator)
+	if err != nil {
+		return sample{}, err
+	}
+	s := sample{separator: separator, fault: rows.SkipTo(start)}
+	for tries, cells, bytes := 0, 0, 0; tries < sampleRows && cells < sampleCells && bytes < sampleBytes; tries++ {
+		row, err := rows.Read()
+		if errors.Is(err, io.EOF) || last > 0 && row.Line > last {
+			break
+		} else if err != nil {
+			s.fault = cmp.Or(s.fault, err)
+			continue
+		}
+		kept := sampleRow{Row: csvfile.Row{Line: row.Line, Cells: slices.Clone(row.Cells)}}
+		for _, text := range row.Cells {
+			kept.kinds = append(kept.kinds, kindOf(text))
+			cells, bytes = cells+1, bytes+len(text)
+		}
+		s.rows = append(s.rows, kept)
+	}
+	return s, nil
+}
+
+// score counts the rows with a time, the values, and the rows that were cut at all. A time counts most,
+// since commas would also cut 10:00;1,5;2,5 into some numbers.
+func (s sample) score() []int {
+	var timed, values, cut int
+	for _, row := range s.rows {
+		if len(row.Cells) > 1 {
+			timed, values, cut = timed+min(row.count(kind.isTime), 1), values+row.count(kind.isValue), cut+1
+		}
+	}
+	return []int{timed, values, cut}
+}
+
+// profile returns the commonest kind of each column, of those that are not empty. A value wins a tie with words.
+func profile(rows []sampleRow) []kind {
+	var counts [][kinds]int
+	for _, row := range rows {
+		for column, k := range row.kinds {
+			if column == len(counts) {
+				counts = append(counts, [kinds]int{})
+			}
+			counts[column][k]++
+		}
+	}
+	commonest := make([]kind, len(counts))
+	for column, count := range counts {
+		most := 1
+		for k := words; k < kinds; k++ {
+			if count[k] >= most {
+				commonest[column], most = k, count[k]
+			}
+		}
+	}
+	return commonest
+}

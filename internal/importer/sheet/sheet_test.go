@@ -1,0 +1,204 @@
+package sheet
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// converted is a file's rows as UTC times and payloads.
+type converted struct {
+	*Table
+	times, payloads []string
+}
+
+func convert(file string, o Options) (c converted, err error) {
+	o.Topic = "plant/a"
+	if c.Table, err = Open(func(string) io.Reader { return strings.NewReader(file) }, o); err != nil {
+		return c, err
+	}
+	reader, err := c.NewReader("")
+	for err == nil {
+		m, readErr := reader.Read()
+		if err = readErr; err == nil {
+			c.times = append(c.times, time.UnixMilli(m.ClientTS).UTC().Format("2006-01-02 15:04:05.999"))
+			c.payloads = append(c.payloads, string(m.Payload))
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return c, err
+}
+
+type attempt struct {
+	file    string
+	options Options
+}
+
+func TestOneTableSavedInManyWays(t *testing.T) {
+	const (
+		names  = "time,Größe,flow\n"
+		first  = "2026-03-02 10:00:00,21.5,1200\n"
+		rows   = first + "2026-03-13 14:30:00,-3.25,7\n"
+		german = "Datum;Uhrzeit;Größe;flow\r\n02.03.2026;10:00:00;21,5;1.200\r\n13.03.2026;14:30:00;-3,25;7\r\n"
+	)
+	western, _ := charmap.Windows1252.NewEncoder().String(german)
+	dos, _ := charmap.CodePage850.NewEncoder().String(german)
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(german, ";", "\t"))
+	for name, a := range map[string]attempt{
+		"plain":            {file: names + rows},
+		"German":           {file: german},
+		"Windows-1252":     {file: western},
+		"a DOS code page":  {dos, Options{Encoding: "cp850"}},
+		"UTF-16 with tabs": {file: utf16},
+		"sep=":             {file: "\ufeffsep=;\n" + german},
+		"a title":          {file: "\"Oven\" 7, daily log\n\nExported,2026-03-14 08:00:00\nDate,14.03.2026,\nInterval,60,5\n" + names + rows},
+		"a title, by flag": {"\"unclosed\n" + names + rows, Options{HeaderRow: 2}},
+		"group names":      {file: ",Oven 7,\n" + names + rows},
+		"units":            {file: names + ",°C,l/min\n" + rows},
+		"units of time":    {file: names + "yyyy-mm-dd hh:mm,[mm],m3\n" + rows},
+		"a data logger":    {file: "TOA5,Station,CR1000,4711,Std.32,CPU:x.CR1,99,Table1\nTIMESTAMP,Größe,flow\nTS,Deg C,RN\n,Avg,Smp\n" + rows},
+		"a second header":  {file: names + first + "\n,,\n" + names + "2026-03-13 14:30:00,-3.25,7"},
+		"trailing commas":  {file: strings.ReplaceAll(names+rows, "\n", ",\n")},
+		"trailing in rows": {file: names + strings.ReplaceAll(rows, "\n", ",\n")},
+		"an unnamed time":  {file: ",Größe,flow\n" + rows},
+		"no header":        {rows, Options{Columns: []string{"at", "Größe", "flow"}}},
+		"totals":           {names + rows + "Total,\"18.25", Options{LastLine: 3}},
+		"American":         {file: "Größe,Date,Time,flow\n21.5,3/2/2026,10:00 AM,\"1,200\"\n-3.25,3/13/2026,2:30 PM,7\n"},
+		"two-digit years":  {file: names + "02/03/26 10:00,21.5,1200\n13/03/26 14:30,-3.25,7\n"},
+		"year first":       {names + "26-03-02 10:00,21.5,1200\n26-03-13 14:30,-3.25,7\n", Options{DateOrder: "ymd"}},
+		"serial dates":     {file: "Zeit;Größe;flow\n46083,4166666667;21,5;1200\n46094,6041666667;-3,25;7\n"},
+		"serial, apart":    {file: "Date,Time,Größe,flow\n46083,0.416666667,21.5,1200\n46094,0.604166667,-3.25,7\n"},
+		"midnight dates":   {file: "Date|Time|Größe|flow\n2026-03-02 00:00:00|10:00|21.5|1200\n2026-03-13 00:00:00|14:30|-3.25|7\n"},
+		"epochs":           {"ts,Größe,flow\n1772445600000,21.5,1200\n1773412200000,-3.25,7\n", Options{Timezone: "Asia/Tokyo"}},
+		"a layout":         {"at,Größe,flow\n2026.061 10h00,21.5,1200\n2026.072 14h30,-3.25,7\n", Options{TimeColumn: "1", TimeFormat: "%Y.%j %Hh%M"}},
+		"a zone":           {names + "2026-03-02 05:00,21.5,1200\n2026-03-13 10:30 EDT,-3.25,7\n", Options{Timezone: "America/New_York"}},
+		"a header's zone":  {file: "\"Date Time, GMT+01:00\",Größe,flow\n2026-03-02 11:00,21.5,1200\n2026-03-13 15:30,-3.25,7\n"},
+	} {
+		c, err := convert(a.file, a.options)
+		if err != nil || !slices.Equal(c.times, []string{"2026-03-02 10:00:00", "2026-03-13 14:30:00"}) ||
+			!slices.Equal(c.payloads, []string{`{"Größe":21.5,"flow":1200}`, `{"Größe":-3.25,"flow":7}`}) {
+			t.Errorf("%s: got %q, %s (%v)", name, c.times, c.payloads, err)
+		}
+	}
+}
+
+func TestCellsBecomeWhatTheyMean(t *testing.T) {
+	for _, c := range []struct {
+		names   string
+		rows    []string
+		options Options
+		want    string
+		warning string
+	}{
+		{names: "id,on", rows: []string{"007,TRUE", "120,false"}, want: `{"id":"007","on":true} {"id":"120","on":false}`},
+		{names: "a,b", rows: []string{",n/a", "1,2", "3,"}, want: `{"b":"n/a"} {"a":1,"b":2} {"a":3}`, warning: `"n/a" on line 2`},
+		{names: "a", rows: []string{"n/a", "1", "2", "3"}, want: `{"a":"n/a"} {"a":1} {"a":2} {"a":3}`},
+		{names: "a,b", rows: []string{",", "1,2"}, want: `{} {"a":1,"b":2}`, warning: "nothing but its time"},
+		{names: "a,b", rows: []string{"(12),(1)", "5,see"}, want: `{"a":-12,"b":"(1)"} {"a":5,"b":"see"}`},
+		{names: "a", rows: []string{"1.234"}, want: `{"a":1.234}`},
+		{names: "state", rows: []string{"\"a \"\"b\"\"\n<c>\""}, want: `{"state":"a \"b\"\n<c>"}`},
+		{names: "1,2", rows: []string{"5,6", "7,8"}, want: `{"1":5,"2":6} {"1":7,"2":8}`},
+		{names: "a,v", rows: []string{"5,6"}, want: `{"a":5,"v":6}`},
+		{names: "x,x,,x_2", rows: []string{"1,2,3,4"}, want: `{"x":1,"x_3":2,"column_4":3,"x_2":4}`, warning: "an earlier column"},
+		{names: "Time,ts", rows: []string{"12.5,3"}, want: `{"Time_value":12.5,"ts_value":3}`, warning: "taken for the row's time"},
+		{names: "due,a", rows: []string{"2027-01-01 10:00,1"}, want: `{"due":"2027-01-01 10:00","a":1}`},
+		{names: "a,b", rows: []string{"1,2", "3"}, options: Options{ShortRows: true}, want: `{"a":1,"b":2} {"a":3}`},
+		{
+			names: "a,b", rows: []string{`"1,5",2.5`, "1.000,2.125"}, options: Options{Decimal: ","},
+			want: `{"a":1.5,"b":"2.5"} {"a":1000,"b":"2.125"}`, warning: "the other decimal mark",
+		},
+	} {
+		file := "timestamp," + c.names + "\n2026-03-02 10:00," + strings.Join(c.rows, "\n2026-03-02 10:00,")
+		got, err := convert(file, c.options)
+		if err != nil || strings.Join(got.payloads, " ") != c.want || !strings.Contains(strings.Join(got.Warnings, "\n"), c.warning) {
+			t.Errorf("%q: got %s, %+v (%v)", file, got.payloads, got.Table, err)
+		}
+	}
+}
+
+func TestEvidenceFarDownTheFileCounts(t *testing.T) {
+	file := "time;a;b\n" + strings.Repeat("03/02/2026 10:00;1.234;\n", 2*sampleRows) + "03/13/2026 10:00;1,5;Gr\xf6\xdfe\n"
+	c, err := convert(file, Options{})
+	if err != nil || c.times[0] != "2026-03-02 10:00:00" || c.payloads[0] != `{"a":1234}` || c.Encoding != "windows-1252" || c.EmptyCells != 2*sampleRows {
+		t.Errorf("got %+v (%v)", c.Table, err)
+	}
+}
+
+func TestAnotherTableAboveIsReported(t *testing.T) {
+	c, err := convert("a,time\n1,2026-03-01 10:00\ntime,b\n2026-03-02 10:00,2\n2026-03-02 10:01,3\n", Options{Timezone: "UTC"})
+	if err != nil || len(c.times) != 2 || len(c.Warnings) != 1 || !strings.Contains(c.Warnings[0], "--last-line 2") {
+		t.Errorf("got %q, %+v (%v)", c.times, c.Table, err)
+	}
+}
+
+func TestWhatCannotBeToldIsRefused(t *testing.T) {
+	const start = "time,a\n2026-03-02 10:00,1\n"
+	for _, c := range []struct {
+		attempt
+		want []string
+	}{
+		{attempt{file: "time,a\n01/01/2026 10:00,1\n01/02/2026 10:00,1"}, []string{"line 3", "01/02/2026", "--date-order dmy"}},
+		{attempt{file: "time,a\n26-03-02 10:00,1\n26-03-13 10:00,1"}, []string{"--date-order ymd"}},
+		{attempt{file: "time,a\n13/02/2026,1\n02/14/2026,1"}, []string{"line 3", "line 2", "not all in one order"}},
+		{attempt{"time,a\n13/02/2026,1", Options{DateOrder: "mdy"}}, []string{"line 2", "--date-order"}},
+		{attempt{file: "time;a\n2026-03-02 10:00;1.234"}, []string{"line 2", "--decimal"}},
+		{attempt{file: start + "2026-03-02 10:01,\"1,234\""}, []string{"line 3", "--decimal"}},
+		{attempt{file: "time;a;b\n2026-03-02 10:00;1,5;2.5"}, []string{"--decimal"}},
+		{attempt{file: start + "2026-03-02 10:01,21,5"}, []string{"line 3", "3 cells"}},
+		{attempt{file: start + "2026-03-02 10:01"}, []string{"line 3", "--short-rows"}},
+		{attempt{file: start + "Total,1"}, []string{"line 3", "--last-line 2"}},
+		{attempt{file: start + ",1\n2026-03-02 10:01,2"}, []string{"line 3", "no time"}},
+		{attempt{file: "time,a\n2026-13-45 10:00,1\n2026-03-02 10:00,1"}, []string{"line 2", "2026-13-45"}},
+		{attempt{file: "when,a\n2026-13-45 10:00,1\n2026-03-02 10:00,1"}, []string{"line 2", "2026-13-45"}},
+		{attempt{file: "when,a\n2026-03-02 09:00,1\noops,x\n2026-03-02 10:00,1"}, []string{"line 3", "oops"}},
+		{attempt{file: "time,a,b\n2026-03-02 09:00,n/a,\noops,x,y\n2026-03-02 10:00,1,2\n2026-03-02 10:01,1,2"}, []string{"line 3", "oops"}},
+		{attempt{file: "time,state\noops,running\n2026-03-02 10:00,idle"}, []string{"line 2", "--first-line 3"}},
+		{attempt{file: "time,a\n\"2026-03-02\" 09:00,1\n2026-03-02 10:00,1"}, []string{"line 2", "quote"}},
+		{attempt{file: "time,a\n1.77245E+12,1"}, []string{"line 2", "lost digits"}},
+		{attempt{file: "time,a\n0,1\n60,2"}, []string{"line 2", "--time-format"}},
+		{attempt{file: "time,a\n1969-12-31 10:00,1"}, []string{"line 2", "before 1970"}},
+		{attempt{file: "time,a\n10:00,1"}, []string{"--date-column"}},
+		{attempt{file: "date,time,a\n2026-03-02,1005,1"}, []string{"--time-column"}},
+		{attempt{file: "start,end,a\n2026-03-02 10:00,2026-03-02 11:00,1"}, []string{`"start"`, `"end"`, "--time-column"}},
+		{attempt{file: "a,b\n1,2"}, []string{"--time-column"}},
+		{attempt{start, Options{TimeColumn: "tmie"}}, []string{"time"}},
+		{attempt{file: "2026-03-02 10:00,1\n2026-03-02 10:01,2"}, []string{"line 1", "--columns"}},
+		{attempt{file: "time a\n2026-03-02T10:00 1"}, []string{"--separator"}},
+		{attempt{file: "time,a\n"}, []string{"no rows"}},
+		{attempt{start + "2026-03-29 02:30,1", Options{Timezone: "Europe/Zurich"}}, []string{"line 3", "skip", "--timezone"}},
+		{attempt{file: start + "2026-03-02 11:00 CET,1"}, []string{"line 3", "--timezone"}},
+		{attempt{start, Options{Timezone: "Mars/Olympus"}}, []string{"--timezone"}},
+	} {
+		got, err := convert(c.file, c.options)
+		if err == nil || slices.ContainsFunc(c.want, func(part string) bool { return !strings.Contains(err.Error(), part) }) {
+			t.Errorf("%q: got %q %s (%v), want an error with %q", c.file, got.times, got.payloads, err, c.want)
+		}
+	}
+}
+
+func FuzzTable(f *testing.F) {
+	f.Add("sep=;\nTitle\nDate;Time;a;;a\n;;°C\n25.10.2026;02:30;1,5;\"x\ny\";007\n25.10.2026;02:10;;;\n", false)
+	f.Add("ts,a\n1772445600,\"1,234.5\"\n46083.5,(1)\n", true)
+	f.Fuzz(func(t *testing.T, file string, named bool) {
+		o := Options{Timezone: "Europe/Zurich"}
+		if named {
+			o.Columns, o.ShortRows = []string{"time", "a", "b"}, true
+		}
+		c, _ := convert(file, o)
+		for _, payload := range c.payloads {
+			if !json.Valid([]byte(payload)) || !utf8.ValidString(payload) {
+				t.Fatalf("%q gives %q", file, payload)
+			}
+		}
+	})
+}

@@ -1,0 +1,139 @@
+package sheet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"reckon/internal/importer/cell"
+	"reckon/internal/importer/csvfile"
+)
+
+// surveyor looks at every row, for what the first ones may not show.
+type surveyor struct {
+	*Table
+	orders orderSurvey
+	rows   int64
+
+	forms              [cell.Serial + 1]bool
+	zoneless, hasClock bool
+	blank, tooFine     sighting
+}
+
+func (t *Table) survey() error {
+	rows, err := t.body.read("surveying")
+	if err != nil {
+		return err
+	}
+	s := surveyor{Table: t}
+	if err := rows.each(s.see); err != nil {
+		return err
+	}
+	if rows.repeats.count > 0 {
+		t.SkippedLines = append(t.SkippedLines, fmt.Sprintf("%d that repeat the header, from line %d", rows.repeats.count, rows.repeats.line))
+	}
+	if err := s.settleTimes(); err != nil {
+		return err
+	}
+	return s.settleValues()
+}
+
+func (s *surveyor) see(row csvfile.Row) error {
+	s.rows++
+	blank := true
+	for i := range s.columns {
+		if c := &s.columns[i]; row.Cells[c.index] != "" {
+			c.shapes[cell.ShapeOf(row.Cells[c.index])].see(row.Line, row.Cells[c.index])
+			blank = false
+		}
+	}
+	if s.timing.time == noColumn {
+		return nil
+	}
+	if blank {
+		s.blank.see(row.Line, s.timing.text(row))
+	}
+	stamp, ok := s.timing.stamp(row)
+	if !ok {
+		return s.unreadableTime(row)
+	}
+	s.forms[stamp.Form], s.zoneless, s.hasClock = true, s.zoneless || !stamp.Zoned, s.hasClock || stamp.HasClock
+	if stamp.BelowMillisecond() {
+		s.tooFine.see(row.Line, s.timing.text(row))
+	}
+	return s.orders.see(&stamp, row, &s.timing)
+}
+
+func (s *surveyor) unreadableTime(row csvfile.Row) error {
+	text, where := s.timing.text(row), strings.Join(s.TimeColumns, " and ")
+	switch shape := cell.ShapeOf(text); {
+	case text == "":
+		return csvfile.Faultf(row.Line, "the row has no time in %.60q; add one, or %s", where, s.body.skipAdvice(row.Line))
+	case shape != cell.Text && strings.ContainsAny(text, "Ee"):
+		return csvfile.Faultf(row.Line, "the time %.60q has lost digits, as when a spreadsheet saves a long number; export the file again", text)
+	}
+	return csvfile.Faultf(row.Line, "%.60q in %.60q is not a date and time; mend it, or add --time-format or --time-column, or %s",
+		text, where, s.body.skipAdvice(row.Line))
+}
+
+func (s *surveyor) settleTimes() (err error) {
+	t := &s.timing
+	if t.time == noColumn {
+		return nil
+	}
+	if t.order, err = s.orders.settle(t); err != nil {
+		return err
+	}
+	course := s.orders.courses[t.order]
+	t.falling = course.falls > max(course.rises, 1)
+	s.describeTimes()
+	if s.zoneless && t.zone.Changes(course.earliest, course.latest) {
+		return s.findTurns()
+	}
+	return nil
+}
+
+func (s *surveyor) describeTimes() {
+	t := &s.timing
+	var forms []string
+	for form, name := range [...]string{s.orders.describe(t.order), "Unix time", "Excel's serial dates"} {
+		if s.forms[form] {
+			forms = append(forms, name)
+		}
+	}
+	s.TimeForm = strings.Join(forms, " and ")
+	switch {
+	case !s.zoneless:
+		s.Timezone = "as each time says"
+	case t.zoneSource != "":
+		s.Timezone = fmt.Sprintf("%s, %s", t.zone, t.zoneSource)
+	default:
+		s.Timezone = t.zone.String()
+		s.warn("the times name no zone, so they are read in %s; if the logger's clock showed another, add --timezone", t.zone)
+	}
+	if !s.hasClock {
+		s.warn("the dates have no time of day, so each row is at midnight; if another column holds it, add --date-column and --time-column")
+	}
+	if s.tooFine.count > 0 {
+		s.warn("an envelope time is in milliseconds, so finer digits are dropped (%s)", s.tooFine.andOthers())
+	}
+}
+
+func (s *surveyor) settleValues() (err error) {
+	// A separator at the end of each line makes a column that is none.
+	s.columns = slices.DeleteFunc(s.columns, func(c column) bool { return c.unnamed && c.filled() == 0 })
+	if s.mark == 0 {
+		if s.mark, err = findMark(s.columns, s.Separator); err != nil {
+			return err
+		}
+	}
+	s.Decimal = string(s.mark)
+	for i := range s.columns {
+		s.EmptyCells += s.rows - s.columns[i].filled()
+		s.columns[i].settle(s.mark, &s.Findings)
+	}
+	if s.blank.count > 0 {
+		s.warn("a row with nothing but its time (%s) gives a message with no values, which becomes a dead letter", s.blank.andOthers())
+	}
+	return nil
+}

@@ -1,0 +1,177 @@
+package sheet
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"reckon/internal/importer/cell"
+	"reckon/internal/spelling"
+)
+
+const noColumn = -1
+
+var zoneInName = regexp.MustCompile(`(?i)(?:^|[^a-z])((?:UTC|GMT) ?(?:[+-]\d\d?(?::?\d\d)?)?)(?:$|[^a-z])`)
+
+// findColumns settles which column holds the time, and which the date if that stands apart.
+func (t *timing) findColumns(h header, o Options) (err error) {
+	if strings.EqualFold(o.TimeColumn, "none") {
+		return nil
+	}
+	found := timeColumns{names: h.names, kinds: timeKinds(h)}
+	if t.date, err = found.named("--date-column", o.DateColumn); err != nil {
+		return err
+	}
+	if t.time, err = found.named("--time-column", o.TimeColumn); err != nil {
+		return err
+	}
+	switch {
+	case t.time == noColumn && t.date != noColumn:
+		t.time, err = found.one(clock, "time of day", "--time-column")
+	case t.time == noColumn:
+		t.time, err = found.guess()
+	}
+	if err == nil && t.date == noColumn && found.kinds[t.time] == clock {
+		t.date, err = found.one(date, "date", "--date-column")
+	}
+	if err != nil {
+		return err
+	}
+	if named := zoneInName.FindStringSubmatch(h.names[t.time]); named != nil && o.Timezone == "" {
+		if zone, ok := cell.ParseZone(named[1]); ok {
+			t.zone, t.zoneSource = zone, "from the header"
+		}
+	}
+	return nil
+}
+
+// timeKinds is the columns' profile, with numbers counted as times where their column's name says so.
+func timeKinds(h header) []kind {
+	found := append(profile(h.data), make([]kind, len(h.names))...)[:len(h.names)]
+	afterSerial := false
+	for column, name := range h.names {
+		all := func(is func(cell.Stamp) bool, parse func(string) (cell.Stamp, bool)) bool {
+			return holdsMostly(h.data, column, func(text string) bool { s, ok := parse(text); return ok && is(s) })
+		}
+		isDated := func(s cell.Stamp) bool { return s.HasDate }
+		switch named := timeNameOf(name); {
+		case found[column] == number && named != notTime && all(isDated, cell.ParseStamp):
+			found[column] = dateTime
+			afterSerial = all(func(s cell.Stamp) bool { return s.Form == cell.Serial && !s.HasClock }, cell.ParseStamp)
+		case found[column] == number && named == onlyTime && afterSerial && all(func(s cell.Stamp) bool { return s.HasClock }, cell.ParseClock):
+			found[column] = clock
+		}
+		hasClock := func(row sampleRow) bool {
+			s, ok := cell.ParseStamp(row.text(column))
+			return ok && !s.AtMidnight()
+		}
+		if found[column] >= date {
+			found[column] = date
+			if slices.ContainsFunc(h.data, hasClock) {
+				found[column] = dateTime
+			}
+		}
+	}
+	return found
+}
+
+func (r sampleRow) text(column int) string {
+	if column >= len(r.Cells) {
+		return ""
+	}
+	return r.Cells[column]
+}
+
+func holdsMostly(rows []sampleRow, column int, is func(string) bool) bool {
+	count := 0
+	for _, row := range rows {
+		if is(row.text(column)) {
+			count++
+		}
+	}
+	return 2*count >= len(rows)
+}
+
+// timeColumns chooses among the columns that hold times.
+type timeColumns struct {
+	names []string
+	kinds []kind
+}
+
+// named returns the column that a flag gives by its name or its number.
+func (c timeColumns) named(flag, value string) (int, error) {
+	if value == "" {
+		return noColumn, nil
+	}
+	matches := c.where(func(column int) bool { return cleanName(c.names[column]) == cleanName(value) })
+	if len(matches) == 0 {
+		matches = c.where(func(column int) bool { return strings.EqualFold(cleanName(c.names[column]), cleanName(value)) })
+	}
+	number, err := strconv.Atoi(value)
+	switch {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		return 0, fmt.Errorf("%s %.60q fits several columns; give its number, such as %d", flag, value, matches[0]+1)
+	case err == nil && number >= 1 && number <= len(c.names):
+		return number - 1, nil
+	}
+	return 0, fmt.Errorf("%s %.60q is not a column; %s", flag, value, spelling.Advice(value, c.names[:min(len(c.names), 20)]))
+}
+
+func (c timeColumns) where(is func(column int) bool) (columns []int) {
+	for column := range c.names {
+		if is(column) {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// guess returns the only column that can be meant. A name such as "time" settles it between several.
+func (c timeColumns) guess() (int, error) {
+	hasDate := slices.Contains(c.kinds, date)
+	candidates := c.where(func(column int) bool { return c.kinds[column] == dateTime || c.kinds[column] == clock && hasDate })
+	named := c.where(func(column int) bool { return timeNameOf(c.names[column]) == onlyTime })
+	if !slices.ContainsFunc(candidates, func(column int) bool { return slices.Contains(named, column) }) {
+		// What is called "time" and cannot be read must not be passed over for a date or some other time.
+		candidates = c.where(func(column int) bool { return slices.Contains(candidates, column) || slices.Contains(named, column) })
+		if len(candidates) > 1 {
+			return 0, c.several(candidates, "time", "--time-column")
+		}
+	}
+	if len(candidates) == 0 {
+		candidates = c.where(func(column int) bool { return c.kinds[column].isTime() })
+	}
+	if len(candidates) == 0 {
+		return 0, errors.New("no column holds a time that can be recognised; name it with --time-column, and its form with --time-format if need be, " +
+			"or add --time-column none to give every row its time of arrival")
+	}
+	return c.choose(candidates, "time", "--time-column")
+}
+
+func (c timeColumns) one(k kind, what, flag string) (int, error) {
+	candidates := c.where(func(column int) bool { return c.kinds[column] == k })
+	if len(candidates) == 0 {
+		return 0, fmt.Errorf("no column holds the %s, and a row needs both a date and a time; name it with %s", what, flag)
+	}
+	return c.choose(candidates, what, flag)
+}
+
+func (c timeColumns) choose(candidates []int, what, flag string) (int, error) {
+	if len(candidates) == 1 {
+		return candidates[0], nil
+	}
+	named := slices.DeleteFunc(slices.Clone(candidates), func(column int) bool { return timeNameOf(c.names[column]) != onlyTime })
+	if len(named) == 1 {
+		return named[0], nil
+	}
+	return 0, c.several(candidates, what, flag)
+}
+
+func (c timeColumns) several(candidates []int, what, flag string) error {
+	return fmt.Errorf("both %.60q and %.60q could hold the row's %s; choose with %s", c.names[candidates[0]], c.names[candidates[1]], what, flag)
+}
