@@ -19,6 +19,8 @@ func commands(a *app) []*cobra.Command {
 		devicesCommand(a),
 		alertsCommand(a),
 		silenceCommand(a),
+		readCommand(a),
+		importCommand(a),
 		devCommand(a),
 		versionCommand(a),
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"reckon/internal/message"
+	"reckon/internal/rules"
 	"reckon/internal/streamtime"
 )
 
@@ -39,21 +40,19 @@ func (s Imports) Progress(ctx context.Context, digest []byte) (ImportProgress, e
 	return importProgress(ctx, s.db.pool, s.stream, digest)
 }
 
-// Clock returns the clock that a writer would get now, without locking the stream, or an UnknownStreamError.
-func (s Imports) Clock(ctx context.Context) (streamtime.Clock, error) {
-	var clock streamtime.Clock
+// Outlook returns the rules and the clock that a writer would get now, without locking the stream, or an UnknownStreamError.
+func (s Imports) Outlook(ctx context.Context) (current rules.Rules, clock streamtime.Clock, err error) {
 	version, err := currentRules(ctx, s.db.pool, s.stream)
 	if err != nil {
-		return clock, err
+		return current, clock, err
 	}
-	current, err := version.Rules()
-	if err != nil {
-		return clock, err
+	if current, err = version.Rules(); err != nil {
+		return current, clock, err
 	}
 	clock.Policy = current.Timestamping
 	err = s.db.pool.QueryRow(ctx, `SELECT last_stream_ts, clock_timestamp() FROM reckon.streams WHERE name = $1`, s.stream).
 		Scan(&clock.Highest, &clock.ArchivedAt)
-	return clock, err
+	return current, clock, err
 }
 
 // Append archives a file's messages from number offset on, together with its progress. It leaves out

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"reckon/internal/store/storetest"
+)
+
+// logSite is a database with no stream yet, and a config that names two.
+type logSite struct {
+	*storetest.DB
+	configFlag string
+	t          *testing.T
+}
+
+func newLogSite(t *testing.T) logSite {
+	db := storetest.New(t)
+	return logSite{db, savedConfig(t, fmt.Sprintf("database: %q\ntimezone: Europe/Zurich\nstreams: {plant: {}, copy: {}}\n", db.URL)), t}
+}
+
+// run returns stdout and stderr, and fails the test on another exit code.
+func (s logSite) run(code int, stdin string, args ...string) (string, string) {
+	s.t.Helper()
+	var stdout, stderr strings.Builder
+	args = append([]string{args[0], s.configFlag, "--stream", "plant"}, args[1:]...)
+	if got := Run(s.t.Context(), args, strings.NewReader(stdin), &stdout, &stderr); got != code {
+		s.t.Fatalf("%v: exit %d, want %d\n%s%s", args, got, code, &stdout, &stderr)
+	}
+	return stdout.String(), stderr.String()
+}
+
+func wantParts(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+func TestImportSaysWhatItFoundAndDid(t *testing.T) {
+	site := newLogSite(t)
+	const file = "Oven 7\nDatum;Zeit;Temp \xb0C;Charge\n02.03.2026;10:00;21,5;007\n13.03.2026;10:00;;008\n"
+	stdout, stderr := site.run(exitFine, file, "import", "-", "--topic", "plant/a", "--dry-run")
+	wantParts(t, stdout, "windows-1252", "semicolon", "comma", "line 2", "Datum and Zeit", "day first", "Temp °C", "1 left out",
+		"2026-03-02T10:00:00+01:00", "Would import 2 messages")
+	wantParts(t, stderr, "Europe/Zurich", "--timezone")
+	if site.Int(`SELECT count(*) FROM reckon.streams`) != 0 {
+		t.Error("a dry run stored the stream")
+	}
+
+	stdout, _ = site.run(exitFine, file, "import", "-", "--topic", "plant/a", "--json")
+	wantParts(t, stdout, `"messages":2,"imported":2,"already_imported":0`, `"first_seq":0,"next_seq":2`, `"empty_cells":1`)
+	stdout, _ = site.run(exitFine, file, "import", "-", "--topic", "plant/a")
+	wantParts(t, stdout, "Already imported")
+
+	printed, _ := site.run(exitFine, file, "import", "-", "--topic", "plant/a", "--print")
+	wantParts(t, printed, `{"topic":"plant/a","payload":"{\"Temp °C\":21.5,\"Charge\":\"007\"}","timestamp":1772442000000,`)
+	stdout, _ = site.run(exitFine, printed, "import", "-")
+	wantParts(t, stdout, "Already imported")
+}
+
+func TestImportExplainsWhatItCannotDo(t *testing.T) {
+	site := newLogSite(t)
+	for _, c := range []struct {
+		stdin, want string
+		args        []string
+	}{
+		{"time,a\n2026-03-02 10:00,1\n", "--topic", []string{"-"}},
+		{`{"topic":"a","payload":"1"}`, "leave out --timezone", []string{"-", "--timezone", "UTC"}},
+		{`[{"topic":"a","payload":"1"}]`, "JSON array", []string{"-"}},
+		{"\n", "no messages", []string{"-"}},
+		{"", "there is no file", []string{"missing.csv"}},
+		{"", "is a folder", []string{t.TempDir()}},
+		{"", "one FILE", nil},
+	} {
+		_, stderr := site.run(exitFailed, c.stdin, append([]string{"import"}, c.args...)...)
+		wantParts(t, stderr, c.want)
+	}
+}

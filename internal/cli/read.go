@@ -1,0 +1,194 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"reckon/internal/config"
+	"reckon/internal/message"
+	"reckon/internal/store"
+)
+
+const (
+	readPageMessages = 5000
+	readPageBytes    = 4 << 20
+	followInterval   = 200 * time.Millisecond
+	followRetry      = 2 * time.Second
+)
+
+// readOptions holds the flags of read. A number that was not given is negative.
+type readOptions struct {
+	stream               *string
+	times                timeRange
+	fromSeq, tail, count int64
+	follow               bool
+}
+
+func readCommand(a *app) *cobra.Command {
+	var o readOptions
+	cmd := &cobra.Command{
+		Use:   "read",
+		Short: "Print the archive as message lines",
+		Long: "Print a stream's messages in order, one JSON object a line, as import and try read them.\n" +
+			"With no start, it begins at the oldest message that is kept. --from and --to mean stream time.",
+		Example: "  reckon read --from '2026-03-03 14:05' --count 100\n  reckon read --tail 10 --follow\n  reckon read --stream plant | reckon import --stream copy -",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := o.check(cmd); err != nil {
+				return err
+			}
+			err := a.withDatabase(cmd.Context(), func(cfg *config.Config, db *store.DB) error { return a.read(cmd.Context(), cfg, db, o) })
+			if o.follow && cmd.Context().Err() != nil {
+				return nil // Ctrl-C is how following ends.
+			}
+			return err
+		},
+	}
+	o.stream, o.times = streamFlag(cmd), rangeFlags(cmd)
+	flags := cmd.Flags()
+	flags.Int64Var(&o.fromSeq, "from-seq", 0, "start at the message with this `SEQ`")
+	flags.Int64Var(&o.tail, "tail", 0, "start `N` messages before the end")
+	flags.Int64Var(&o.count, "count", 0, "stop after `N` messages")
+	flags.BoolVarP(&o.follow, "follow", "f", false, "wait for new messages")
+	flags.Bool("json", false, "changes nothing: the lines are JSON")
+	return cmd
+}
+
+func (o *readOptions) check(cmd *cobra.Command) error {
+	for name, number := range map[string]*int64{"from-seq": &o.fromSeq, "tail": &o.tail, "count": &o.count} {
+		if *number < 0 {
+			return fmt.Errorf("--%s is %d; it must be 0 or more", name, *number)
+		}
+		if !cmd.Flags().Changed(name) {
+			*number = -1
+		}
+	}
+	if o.fromSeq >= 0 && o.tail >= 0 || o.times.from.text != "" && max(o.fromSeq, o.tail) >= 0 {
+		return errors.New("a read has one start; keep one of --from-seq, --from and --tail")
+	}
+	return nil
+}
+
+func (a *app) read(ctx context.Context, cfg *config.Config, db *store.DB, o readOptions) error {
+	stream, err := cfg.ResolveStream(*o.stream)
+	if err != nil {
+		return err
+	}
+	from, to, err := o.times.resolve(cfg)
+	if err != nil {
+		return err
+	}
+	p := linePrinter{app: a, archive: db.Reader(stream), follow: o.follow, remaining: math.MaxInt64}
+	if o.count >= 0 {
+		p.remaining = o.count
+	}
+	if !to.IsZero() {
+		p.until = new(millisFrom(to))
+	}
+	if err := p.start(ctx, o, from); err != nil {
+		return err
+	}
+	return p.print(ctx)
+}
+
+// millisFrom returns the first stream time that is not before t.
+func millisFrom(t time.Time) int64 { return t.Add(time.Millisecond - time.Nanosecond).UnixMilli() }
+
+// linePrinter prints a stream page by page.
+type linePrinter struct {
+	*app
+	archive store.Reader
+	follow  bool
+	// since is the first stream time wanted. It matters only when following from a time that the stream has not reached.
+	since int64
+	until *int64
+	// Unless following, end is the tail when the read began, so that a busy stream does not keep it going.
+	next, end int64
+	remaining int64
+	text      []byte
+}
+
+func (p *linePrinter) start(ctx context.Context, o readOptions, from time.Time) error {
+	bounds, err := p.archive.Bounds(ctx)
+	if p.end = bounds.Tail.Seq; p.follow {
+		p.end = math.MaxInt64
+	}
+	switch {
+	case err != nil:
+		return err
+	case o.fromSeq > bounds.Tail.Seq:
+		return fmt.Errorf("--from-seq %d is past the end of the stream, whose next seq is %d; use that or less", o.fromSeq, bounds.Tail.Seq)
+	case o.tail >= 0:
+		p.next = max(bounds.Tail.Seq-o.tail, 0)
+	case from.IsZero():
+		p.next = max(o.fromSeq, 0)
+	default:
+		p.since = millisFrom(from)
+		found, err := p.archive.Seek(ctx, p.since)
+		if p.next = found.Seq; found.MayHaveExpired {
+			p.sayExpired(found.Start)
+		}
+		return err
+	}
+	return nil
+}
+
+func (p *linePrinter) sayExpired(start int64) {
+	fmt.Fprintf(p.stderr, "reckon: the messages before seq %d have expired, so the read goes on from there\n", start)
+}
+
+func (p *linePrinter) print(ctx context.Context) error {
+	for p.remaining > 0 && p.next < p.end {
+		page, err := p.nextPage(ctx)
+		if err != nil {
+			return err
+		}
+		if page.Start > p.next {
+			p.sayExpired(page.Start)
+		}
+		if err := p.write(page.Messages); err != nil || page.Ended {
+			return err
+		}
+		p.next = page.Next
+	}
+	return nil
+}
+
+// nextPage waits for one if following, and then outlasts an outage of the database.
+func (p *linePrinter) nextPage(ctx context.Context) (store.Page, error) {
+	query := store.PageQuery{From: p.next, Count: int(min(readPageMessages, p.remaining, p.end-p.next)), Bytes: readPageBytes, Until: p.until}
+	for failing := false; ; {
+		page, err := p.archive.Page(ctx, query)
+		if !p.follow || ctx.Err() != nil || err == nil && (page.Next > p.next || page.Ended) {
+			return page, err
+		}
+		pause := followInterval
+		if err != nil {
+			if pause = followRetry; !failing {
+				p.log.Warn("cannot read the stream; trying again until it works", "error", err)
+			}
+		}
+		failing = err != nil
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
+		}
+	}
+}
+
+func (p *linePrinter) write(messages []message.Message) error {
+	p.text = p.text[:0]
+	for i := range messages {
+		if messages[i].StreamTS >= p.since {
+			p.text = append(message.AppendLine(p.text, &messages[i]), '\n')
+			p.remaining--
+		}
+	}
+	_, err := p.stdout.Write(p.text)
+	return err
+}

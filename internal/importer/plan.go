@@ -1,0 +1,154 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"reckon/internal/message"
+	"reckon/internal/rules"
+	"reckon/internal/store"
+	"reckon/internal/streamtime"
+)
+
+// A chunk is one transaction. It is small enough not to keep live messages waiting for the stream's lock.
+const (
+	chunkMessages = 5000
+	chunkBytes    = 4 << 20
+)
+
+// Target is the stream to import into.
+type Target struct {
+	DB     *store.DB
+	Stream string
+	Layout store.Layout
+	// Rules are the config's. They are stored, in the name of By, if the stream has none yet.
+	Rules rules.Rules
+	By    string
+}
+
+// Plan is a file that has passed every check, with what importing it would do.
+type Plan struct {
+	Messages int64
+	// Earlier is how far earlier runs have come.
+	Earlier store.ImportProgress
+	// Adjusted is how many of the remaining messages would get a stream time other than their own.
+	Adjusted int64
+	// Earliest and Latest bound the envelope times, if HasTimes.
+	Earliest, Latest int64
+	HasTimes         bool
+	Warnings         []string
+
+	source    *Source
+	target    Target
+	newStream bool
+	// checkpoints end the chunks. The last holds the digest of the whole file.
+	checkpoints []checkpoint
+}
+
+// checkpoint is the digest of a file's first messages, by which Run notices that the file has changed.
+type checkpoint struct {
+	messages int64
+	digest   []byte
+}
+
+// Check reads the whole file, and refuses it if a line is faulty or the stream would refuse a time. It writes nothing.
+func Check(ctx context.Context, source *Source, target Target) (*Plan, error) {
+	p := &Plan{source: source, target: target}
+	current, clock, err := p.streamState(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ahead := lookahead{clock: clock}
+	odd := oddTimes{rules: current, now: clock.ArchivedAt}
+	if err := p.scan(ctx, func(m *message.Message, line int) { ahead.see(m, line); odd.see(m, line) }); err != nil {
+		return nil, err
+	}
+	p.Warnings = odd.warnings()
+	if p.Earlier, err = p.imports().Progress(ctx, p.digest()); err != nil || p.Earlier.Imported == p.Messages {
+		return p, err
+	}
+	// The messages that are in have moved the stream's time, and must not be held against it.
+	if p.Earlier.Imported > 0 {
+		ahead = lookahead{clock: clock, skip: p.Earlier.Imported}
+		if err := source.Each(ctx, "checking the rest", func(m *message.Message, line int) error { ahead.see(m, line); return nil }); err != nil {
+			return nil, err
+		}
+	}
+	if p.Adjusted = ahead.adjusted; ahead.refusal != nil {
+		return nil, source.faultAt(ahead.refusedLine, ahead.refusal)
+	}
+	return p, nil
+}
+
+func (p *Plan) imports() store.Imports { return p.target.DB.Imports(p.target.Stream) }
+
+func (p *Plan) digest() []byte { return p.checkpoints[len(p.checkpoints)-1].digest }
+
+func (p *Plan) streamState(ctx context.Context) (rules.Rules, streamtime.Clock, error) {
+	current, clock, err := p.imports().Outlook(ctx)
+	if _, p.newStream = errors.AsType[*store.UnknownStreamError](err); p.newStream {
+		return p.target.Rules, streamtime.Clock{Policy: p.target.Rules.Timestamping, ArchivedAt: time.Now()}, nil
+	}
+	return current, clock, err
+}
+
+// scan counts the messages, and cuts them into chunks.
+func (p *Plan) scan(ctx context.Context, visit func(*message.Message, int)) error {
+	digest := message.NewDigest()
+	var messages, bytes int
+	endChunk := func() {
+		p.checkpoints = append(p.checkpoints, checkpoint{p.Messages, digest.Sum()})
+		messages, bytes = 0, 0
+	}
+	err := p.source.Each(ctx, "checking", func(m *message.Message, line int) error {
+		if m.ArrivedAt.Year() > 9998 {
+			return p.source.faultAt(line, errors.New("arrived_at is after the year 9998; mend it, or leave it out"))
+		}
+		visit(m, line)
+		p.count(m)
+		digest.Add(m)
+		if messages, bytes = messages+1, bytes+len(m.Topic)+len(m.Payload); messages == chunkMessages || bytes >= chunkBytes {
+			endChunk()
+		}
+		return nil
+	})
+	if messages > 0 {
+		endChunk()
+	}
+	if err == nil && p.Messages == 0 {
+		return fmt.Errorf("%s holds no messages, so there is nothing to import", p.source.file.Name)
+	}
+	return err
+}
+
+func (p *Plan) count(m *message.Message) {
+	if p.Messages++; !m.HasClientTS {
+		return
+	}
+	if !p.HasTimes {
+		p.HasTimes, p.Earliest = true, m.ClientTS
+	}
+	p.Earliest, p.Latest = min(p.Earliest, m.ClientTS), max(p.Latest, m.ClientTS)
+}
+
+// lookahead tries messages against a copy of the stream's clock, and keeps the first refusal.
+type lookahead struct {
+	clock       streamtime.Clock
+	skip        int64
+	adjusted    int64
+	refusal     error
+	refusedLine int
+}
+
+func (l *lookahead) see(m *message.Message, line int) {
+	if l.skip--; l.skip >= 0 || l.refusal != nil {
+		return
+	}
+	var adjusted bool
+	if adjusted, l.refusal = l.clock.Admit(*m); adjusted {
+		l.adjusted++
+	}
+	l.refusedLine = line
+}

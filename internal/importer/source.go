@@ -1,0 +1,89 @@
+// Package importer appends the messages of a file to a stream: all of them, and each once.
+//
+// Check reads the whole file and writes nothing. Run then reads it again in chunks, and commits each
+// with the import's progress. A file is known by the messages that it gives, so neither its name nor its
+// packing or line ends matter.
+package importer
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"reckon/internal/importer/sheet"
+	"reckon/internal/message"
+	"reckon/internal/textfile"
+)
+
+// Source is a file whose format is known.
+type Source struct {
+	// Table is nil for message lines.
+	Table *sheet.Table
+	file  *File
+}
+
+// messageReader is either format.
+type messageReader interface {
+	Read() (message.Message, error)
+	Line() int
+}
+
+// NewSource tells message lines from a table. tableFlag is one of the flags that only a table takes, if any was given.
+func NewSource(ctx context.Context, file *File, options sheet.Options, tableFlag string) (*Source, error) {
+	s := &Source{file: file}
+	text, err := textfile.NewReader(file.read(ctx, ""))
+	if err != nil {
+		return nil, s.fault(err)
+	}
+	head, _ := io.ReadAll(io.LimitReader(text, 4096)) // A fault here is met again, with its line.
+	head = bytes.TrimSpace(head)
+	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(file.Name), ".gz"))
+	isJSON := bytes.HasPrefix(bytes.TrimLeft(head, "[ \r\n\t"), []byte("{"))
+	switch {
+	case isJSON && tableFlag != "":
+		return nil, fmt.Errorf("%s holds message lines, which bring their own topics and times; leave out --%s, which is for CSV", file.Name, tableFlag)
+	case isJSON, tableFlag == "" && (len(head) == 0 || slices.Contains([]string{".jsonl", ".ndjson", ".json"}, extension)):
+		return s, nil
+	case options.Topic == "":
+		return nil, fmt.Errorf("%s: line 1 is not a message line; if this is a CSV table, name the topic of its rows, as in --topic plant/a/oven", file.Name)
+	}
+	if s.Table, err = sheet.Open(func(purpose string) io.Reader { return file.read(ctx, purpose) }, options); err != nil {
+		return nil, s.fault(err)
+	}
+	return s, nil
+}
+
+// Each visits the messages in order. An error from visit ends it, and is returned as it is.
+func (s *Source) Each(ctx context.Context, purpose string, visit func(m *message.Message, line int) error) error {
+	reader, err := s.reader(ctx, purpose)
+	for err == nil {
+		var m message.Message
+		if m, err = reader.Read(); err == nil {
+			if err := visit(&m, reader.Line()); err != nil {
+				return err
+			}
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return s.fault(err)
+}
+
+func (s *Source) reader(ctx context.Context, purpose string) (messageReader, error) {
+	if s.Table != nil {
+		return s.Table.NewReader(purpose)
+	}
+	return message.NewReader(s.file.read(ctx, purpose)), nil
+}
+
+func (s *Source) fault(err error) error { return fmt.Errorf("%s: %w", s.file.Name, err) }
+
+func (s *Source) faultAt(line int, err error) error {
+	return s.fault(&message.LineError{Line: line, Err: err})
+}
