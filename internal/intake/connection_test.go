@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"bytes"
 	"net/url"
 	"strings"
 	"sync/atomic"
@@ -14,12 +15,39 @@ import (
 	"reckon/internal/testenv"
 )
 
+// cutAtCommits cuts every third landing: in turn before PostgreSQL gets it, and after it has committed.
+func cutAtCommits(requestsCut, repliesCut *atomic.Int64) func() (testenv.Tamper, testenv.Tamper) {
+	var landings atomic.Int64
+	return func() (testenv.Tamper, testenv.Tamper) {
+		var doomed atomic.Bool
+		toServer := func(chunk []byte) []byte {
+			if bytes.Contains(chunk, []byte("reckon.land(")) {
+				switch landings.Add(1) % 6 {
+				case 2:
+					requestsCut.Add(1)
+					return nil
+				case 5:
+					doomed.Store(true)
+				}
+			}
+			return chunk
+		}
+		return toServer, func(chunk []byte) []byte {
+			if doomed.Load() {
+				repliesCut.Add(1)
+				return nil
+			}
+			return chunk
+		}
+	}
+}
+
 func TestCommitsThatAreCutLandOnce(t *testing.T) {
 	r := newRig(t, testenv.MosquittoOptions{Window: 20})
 	var requestsCut, repliesCut atomic.Int64
 	address, err := url.Parse(r.db.URL)
 	require.NoError(t, err)
-	address.Host = relay(t, address.Host, cutAtCommits(&requestsCut, &repliesCut))
+	address.Host = testenv.NewRelay(t, address.Host, cutAtCommits(&requestsCut, &repliesCut)).Address
 	r.dbURL = address.String()
 	in := r.start()
 

@@ -86,11 +86,11 @@ func TestDowngradedSubscriptionIsAFault(t *testing.T) {
 func TestRefusedSubscriptionIsAFaultAndTheOthersGoOn(t *testing.T) {
 	r := newRig(t, testenv.MosquittoOptions{})
 	r.settings.Topics = []string{"secret/#", "plant/#"}
-	r.settings.URL = "tcp://" + relay(t, r.broker.Address, func() (tamper, tamper) {
-		return untouched, func(chunk []byte) []byte {
+	r.settings.URL = "tcp://" + testenv.NewRelay(t, r.broker.Address, func() (testenv.Tamper, testenv.Tamper) {
+		return testenv.Untouched, func(chunk []byte) []byte {
 			return bytes.Replace(chunk, []byte{0x90, 3, 0, 1, 1}, []byte{0x90, 3, 0, 1, 0x80}, 1)
 		}
-	})
+	}).Address
 	in, err := r.launch()
 	require.ErrorContains(t, err, `refused the subscription to "secret/#"`)
 	r.broker.Publish(numbered(0, 10)...)

@@ -20,9 +20,9 @@ import (
 // Mosquitto refuses such a topic, so the bytes are changed on the way.
 func TestTopicThatIsNotTextIsEscapedAndKept(t *testing.T) {
 	r := newRig(t, testenv.MosquittoOptions{})
-	r.settings.URL = "tcp://" + relay(t, r.broker.Address, func() (tamper, tamper) {
-		return untouched, func(chunk []byte) []byte { return bytes.ReplaceAll(chunk, []byte("XY"), []byte("\xd6\x00")) }
-	})
+	r.settings.URL = "tcp://" + testenv.NewRelay(t, r.broker.Address, func() (testenv.Tamper, testenv.Tamper) {
+		return testenv.Untouched, func(chunk []byte) []byte { return bytes.ReplaceAll(chunk, []byte("XY"), []byte("\xd6\x00")) }
+	}).Address
 	in := r.start()
 	r.broker.Publish(testenv.Message{Topic: "plant/a"}, testenv.Message{Topic: "plant/XYé"}, testenv.Message{Topic: "plant/z", Payload: []byte("last")})
 	r.awaitPayload("last")
