@@ -18,6 +18,7 @@ import (
 
 // Deps is what the activities work with. Package worker fills it in.
 type Deps struct {
+	DB       *store.DB
 	Pipeline *pipeline.Pipeline
 	Checks   *watch.Checks
 	Log      *slog.Logger
@@ -29,6 +30,9 @@ func Register(r worker.ActivityRegistry, d Deps) {
 	register(r, flow.TransformActivity, d.transform)
 	register(r, flow.DeadLetterActivity, d.deadLetter)
 	register(r, flow.ReconcileActivity, d.reconcile)
+	register(r, flow.RegisterReplayActivity, d.registerReplay)
+	register(r, flow.AdvanceReplayActivity, d.advanceReplay)
+	register(r, flow.CancelReplayActivity, d.cancelReplay)
 	registerChecks(r, d.Checks)
 }
 

@@ -29,6 +29,7 @@ func Run(ctx context.Context, d Deps) {
 		loops.Go(func() { repeat(ctx, d.Log.With("stream", name), "start batches", batches.runOnce) })
 	}
 	loops.Go(func() { repeat(ctx, d.Log, "keep the schedules", newScheduleKeeper(d).runOnce) })
+	loops.Go(func() { repeat(ctx, d.Log, "start replays", d.startReplays) })
 	loops.Wait()
 }
 

@@ -40,6 +40,7 @@ func (p *process) addProcess(ctx context.Context) error {
 		return err
 	}
 	deps := activities.Deps{
+		DB:       p.db,
 		Pipeline: pipeline.New(p.db, p.config.Streams),
 		Checks:   p.watch.Checks,
 		Log:      p.log,

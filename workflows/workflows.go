@@ -21,6 +21,7 @@ type Registry interface {
 // Register adds every workflow to r.
 func Register(r Registry) {
 	r.RegisterWorkflowWithOptions(batch, workflow.RegisterOptions{Name: flow.BatchWorkflow})
+	r.RegisterWorkflowWithOptions(replay, workflow.RegisterOptions{Name: flow.ReplayWorkflow})
 	registerChecks(r)
 }
 

@@ -15,6 +15,7 @@ func commands(a *app) []*cobra.Command {
 		statusCommand(a),
 		reconcileCommand(a),
 		deadLettersCommand(a),
+		replayCommand(a),
 		traceCommand(a),
 		devicesCommand(a),
 		alertsCommand(a),

@@ -19,12 +19,16 @@ func signatureFlags(cmd *cobra.Command) *store.Signature {
 	return &signature
 }
 
-// sign fills in who runs the command, and insists on a reason.
-func sign(signature *store.Signature) error {
+func withOperator(signature store.Signature) store.Signature {
 	if signature.By == "" {
 		signature.By = operator()
 	}
-	if signature.Reason == "" {
+	return signature
+}
+
+// sign fills in who runs the command, and insists on a reason.
+func sign(signature *store.Signature) error {
+	if *signature = withOperator(*signature); signature.Reason == "" {
 		return errors.New(`say why with --reason "..."; it goes into every report on that time`)
 	}
 	return signature.Check()

@@ -147,6 +147,13 @@ func (w *BatchWriter) Messages(ctx context.Context, history *History) ([]message
 
 // Add takes a copy of what one message of the batch gave.
 func (w *BatchWriter) Add(ctx context.Context, m *message.Message, result *decode.Result) error {
+	if w.hold(m, result); !w.full() {
+		return nil
+	}
+	return w.flush(ctx)
+}
+
+func (w *BatchWriter) hold(m *message.Message, result *decode.Result) {
 	*w.verdict(m.Seq) = verdict{outcome: result.Outcome, arrivedAt: m.ArrivedAt, rulesVersion: int64(w.Rules.Version)}
 	r := w.results
 	for i := range result.Facts {
@@ -157,10 +164,10 @@ func (w *BatchWriter) Add(ctx context.Context, m *message.Message, result *decod
 	for _, letter := range result.DeadLetters {
 		w.addLetter(m.Seq, letter)
 	}
-	if len(r.facts)+len(w.letters) < chunkRows && w.heldBytes < chunkBytes {
-		return nil
-	}
-	return w.flush(ctx)
+}
+
+func (w *BatchWriter) full() bool {
+	return len(w.results.facts)+len(w.letters) >= chunkRows || w.heldBytes >= chunkBytes
 }
 
 func (w *BatchWriter) verdict(seq int64) *verdict { return &w.verdicts[seq-w.Batch.FirstSeq] }

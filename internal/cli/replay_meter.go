@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"reckon/internal/store"
+)
+
+// replayMeter shows a replay's progress: as a bar on a terminal, and elsewhere as a line now and then.
+type replayMeter struct {
+	w   io.Writer
+	bar *progressbar.ProgressBar
+
+	// The time left is judged by the pace since the meter first saw the replay.
+	began            time.Time
+	firstCursor      int64
+	cursor           int64
+	movedAt, shownAt time.Time
+}
+
+const meterLineEvery = 10 * time.Second
+
+func newReplayMeter(w io.Writer) *replayMeter {
+	m := &replayMeter{w: w}
+	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		m.bar = progressbar.NewOptions(100, progressbar.OptionSetWriter(w), progressbar.OptionSetWidth(25),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
+			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionSetRenderBlankState(true))
+	}
+	return m
+}
+
+func (m *replayMeter) show(r store.Replay) {
+	now := time.Now()
+	if m.began.IsZero() {
+		m.began, m.movedAt, m.shownAt, m.firstCursor, m.cursor = now, now, now, r.Cursor, r.Cursor
+	}
+	if r.Cursor != m.cursor {
+		m.cursor, m.movedAt = r.Cursor, now
+	}
+	stalled := r.Failure != "" || now.Sub(m.movedAt) >= meterLineEvery
+	if m.bar != nil && !stalled {
+		m.bar.Describe(m.status(r, now))
+		_ = m.bar.Set(min(percentOf(r), 99))
+	} else if now.Sub(m.shownAt) >= meterLineEvery {
+		m.close()
+		m.shownAt = now
+		fmt.Fprintf(m.w, "%d%%, %s\n", percentOf(r), m.status(r, now))
+	}
+}
+
+func (m *replayMeter) status(r store.Replay, now time.Time) string {
+	switch done := r.Cursor - m.firstCursor; {
+	case r.Failure != "":
+		return "retrying: " + printable(r.Failure)
+	case now.Sub(m.movedAt) >= meterLineEvery:
+		return "waiting; `reckon status` says whether a worker and Temporal are running"
+	case done > 0:
+		left := time.Duration(float64(m.movedAt.Sub(m.began)) * float64(r.NextSeq-r.Cursor) / float64(done))
+		return fmt.Sprintf("%s, about %s left", plural(r.Changes.Messages, "message"), left.Round(time.Second))
+	}
+	return "starting"
+}
+
+func (m *replayMeter) close() {
+	if m.bar != nil {
+		_ = m.bar.Clear()
+	}
+}
+
+func percentOf(r store.Replay) int { return int(100 * r.Fraction()) }

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"reckon/internal/change"
+	"reckon/internal/store"
+)
+
+type shownReplay struct {
+	DryRun bool `json:"dry_run"`
+	store.Replay
+	Warnings []string `json:"warnings"`
+}
+
+// shownRows is how many devices and signals the text lists. --json has more.
+const shownRows = 20
+
+// printReplay shows what a replay changed, or what a dry run would change.
+func printReplay(w io.Writer, r store.Replay, asJSON bool) error {
+	shown := shownReplay{DryRun: r.ID == 0, Replay: r, Warnings: r.Warnings()}
+	if asJSON {
+		return printJSON(w, shown)
+	}
+	c := &r.Changes
+	var err error
+	if c.Changed > 0 {
+		err = errors.Join(printOutcomes(w, c), printChangedDevices(w, c), printChangedSignals(w, c), printSamples(w, c))
+	}
+	for _, warning := range shown.Warnings {
+		fmt.Fprintf(w, "WARNING: %s\n", warning)
+	}
+	switch {
+	case shown.DryRun:
+		fmt.Fprintf(w, "Dry run, so nothing was written. %d of %s would change: %s.\n", c.Changed, plural(c.Messages, "message"), c.Sentence())
+		if r.RulesVersion == 0 {
+			fmt.Fprintln(w, "These are the file's rules, which are not the current ones. Run `reckon apply` before the replay.")
+		}
+	case r.State == store.ReplayCancelled:
+		fmt.Fprintf(w, "Replay %d was cancelled by %s before seq %d. %d of %s changed: %s.\n",
+			r.ID, printable(r.CancelledBy), r.Cursor, c.Changed, plural(c.Messages, "message"), c.Sentence())
+	default:
+		fmt.Fprintf(w, "Replay %d is done. %d of %s changed: %s.\n", r.ID, c.Changed, plural(c.Messages, "message"), c.Sentence())
+	}
+	return err
+}
+
+func printOutcomes(w io.Writer, c *change.Summary) error {
+	t := newTable(w, "MESSAGES", "STORED", "PARTIAL", "DEAD", "IGNORED", "DUPLICATE")
+	t.row("before", c.Before.Stored, c.Before.Partial, c.Before.Dead, c.Before.Ignored, c.Before.Duplicate)
+	t.row("after", c.After.Stored, c.After.Partial, c.After.Dead, c.After.Ignored, c.After.Duplicate)
+	return endSection(w, t, false)
+}
+
+func printChangedDevices(w io.Writer, c *change.Summary) error {
+	devices := slices.DeleteFunc(slices.Clone(c.Devices), func(d change.Device) bool { return d.Before == d.After })
+	if len(devices) == 0 {
+		return nil
+	}
+	t := newTable(w, "DEVICE", "BEFORE", "AFTER")
+	for _, d := range devices[:min(len(devices), shownRows)] {
+		t.row(d.Device, listOutcomes(d.Before), listOutcomes(d.After))
+	}
+	return endSection(w, t, len(devices) > shownRows)
+}
+
+func listOutcomes(o change.Outcomes) string {
+	var terms []string
+	names := [...]string{"stored", "partial", "dead", "ignored", "duplicate"}
+	for i, count := range [...]int64{o.Stored, o.Partial, o.Dead, o.Ignored, o.Duplicate} {
+		if count > 0 {
+			terms = append(terms, fmt.Sprint(count, " ", names[i]))
+		}
+	}
+	return strings.Join(terms, ", ")
+}
+
+func printChangedSignals(w io.Writer, c *change.Summary) error {
+	if len(c.Signals) == 0 {
+		return nil
+	}
+	signals := slices.SortedStableFunc(slices.Values(c.Signals), func(a, b change.Signal) int {
+		return cmp.Or(cmp.Compare(b.Removed, a.Removed), cmp.Compare(b.Added+b.Changed, a.Added+a.Changed))
+	})
+	t := newTable(w, "DEVICE", "SIGNAL", "ADDED", "REMOVED", "CHANGED")
+	for _, s := range signals[:min(len(signals), shownRows)] {
+		t.row(s.Device, s.Signal, s.Added, s.Removed, s.Changed)
+	}
+	return endSection(w, t, len(signals) > shownRows)
+}
+
+func printSamples(w io.Writer, c *change.Summary) error {
+	if len(c.Samples) == 0 {
+		return nil
+	}
+	t := newTable(w, "SEQ", "DEVICE", "SIGNAL OR CODE", "SAMPLE")
+	for _, s := range c.Samples {
+		t.row(s.Seq, s.Device, s.Subject, cmp.Or(s.Before, "nothing")+" -> "+cmp.Or(s.After, "nothing"))
+	}
+	return endSection(w, t, false)
+}
+
+func endSection(w io.Writer, t table, cut bool) error {
+	err := t.flush()
+	if cut {
+		fmt.Fprintln(w, "and more; see --json")
+	}
+	fmt.Fprintln(w)
+	return err
+}
