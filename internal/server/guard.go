@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// guard lets through only requests that carry the token, and that no other site made a browser send.
-func guard(token string, next http.Handler) http.Handler {
+// guardOrigin lets through only requests that no other site made a browser send.
+func guardOrigin(token string, next http.Handler) http.Handler {
 	crossOrigin := http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -20,11 +20,23 @@ func guard(token string, next http.Handler) http.Handler {
 		case token == "" && !isLoopback(r.Host):
 			// Any site can point a name of its own at 127.0.0.1, and its pages would then count as ours.
 			Fail(w, http.StatusForbidden, "unknown_host", "Without a token, Reckon answers only to localhost. Set http.token to reach it by another name.")
-		case token != "" && !sameSecret(bearer(r), token):
-			w.Header().Set("WWW-Authenticate", `Bearer realm="reckon"`)
-			Fail(w, http.StatusUnauthorized, "unauthorized", "This needs the token from http.token, sent as the header Authorization: Bearer TOKEN.")
 		default:
 			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+// guardToken lets through only requests that carry the token or a login's cookie.
+func guardToken(token string, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case token == "", sameSecret(bearer(r), token), Sessions{token}.admits(r):
+			next.ServeHTTP(w, r)
+		case wantsLogin(r):
+			sendToLogin(w, r)
+		default:
+			w.Header().Set("WWW-Authenticate", `Bearer realm="reckon"`)
+			Fail(w, http.StatusUnauthorized, "unauthorized", "This needs the token from http.token, sent as the header Authorization: Bearer TOKEN.")
 		}
 	})
 }

@@ -1,4 +1,4 @@
-// Package server is the worker's HTTP listener: its limits, its token and its health routes.
+// Package server is the worker's HTTP listener: its limits, its token and login, and its health routes.
 package server
 
 import (
@@ -17,7 +17,7 @@ const shutdownGrace = 10 * time.Second
 
 // Options says what a Server serves.
 type Options struct {
-	// Token guards everything but the health routes. Without one, only loopback names are served.
+	// Token guards everything but the health routes and the login page. Without one, only loopback names are served.
 	Token string
 	// Routes holds everything but the health routes.
 	Routes *http.ServeMux
@@ -43,7 +43,10 @@ func Handler(options Options) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.Handle("GET /readyz", readiness(options.Checks))
-	mux.Handle("/", guard(options.Token, options.Routes))
+	for _, pattern := range []string{"GET " + LoginPath, "POST " + LoginPath, AssetsPattern} {
+		mux.Handle(pattern, guardOrigin(options.Token, options.Routes))
+	}
+	mux.Handle("/", guardOrigin(options.Token, guardToken(options.Token, options.Routes)))
 	return mux
 }
 
