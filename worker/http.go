@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"reckon/internal/metrics"
+	"reckon/internal/console"
 	"reckon/internal/server"
 )
 
@@ -21,6 +22,7 @@ func (p *process) addHTTP(ctx context.Context) error {
 	routes := http.NewServeMux()
 	routes.Handle("/v1/", p.logAPI(ctx))
 	routes.Handle("GET /metrics", metrics.Handler(p.config, p.db, p.intakes))
+	console.Register(ctx, routes, console.Options{Config: p.config, DB: p.db, Temporal: p.temporal, Log: p.log})
 	options := server.Options{Token: string(p.config.HTTP.Token), Routes: routes, Checks: p.checks, Log: p.log}
 	p.services = append(p.services, func(ctx context.Context) error { return server.Serve(ctx, listener, options) })
 	return nil

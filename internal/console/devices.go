@@ -1,0 +1,126 @@
+package console
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"reckon/internal/store"
+)
+
+const (
+	valuesPerDevice = 3
+	listedSignals   = 20
+	listedGaps      = 10
+)
+
+type devicesPage struct {
+	States  []stateCount
+	Total   int64
+	Devices []deviceRow
+	// Signals are those whose name matches the search.
+	Signals []store.LatestReading
+	Pager   pager
+}
+
+type stateCount struct {
+	State string
+	Count int64
+}
+
+type deviceRow struct {
+	store.Device
+	Values []store.LatestReading
+}
+
+func showDevices(v *visit) error {
+	var page devicesPage
+	counts, err := v.DB.Devices().Count(v.ctx, v.Stream)
+	if err != nil {
+		return err
+	}
+	for _, state := range store.DeviceStates {
+		page.States, page.Total = append(page.States, stateCount{state, counts[state]}), page.Total+counts[state]
+	}
+	filter := store.DeviceFilter{Stream: v.Stream, State: v.Param("state"), Search: v.Param("q"), Limit: pageSize + 1, Offset: v.offset()}
+	devices, err := v.DB.Devices().List(v.ctx, filter)
+	if err != nil {
+		return err
+	}
+	devices, page.Pager = paged(v, devices)
+	if page.Devices, err = withValues(v, devices); err != nil {
+		return err
+	}
+	if filter.Search != "" && filter.Offset == 0 {
+		if page.Signals, err = v.DB.Readings().Search(v.ctx, v.Stream, filter.Search, listedSignals); err != nil {
+			return err
+		}
+	}
+	v.Refresh = 2 * liveSeconds
+	return v.render("devices", "Devices", page)
+}
+
+func withValues(v *visit, devices []store.Device) ([]deviceRow, error) {
+	rows, names := make([]deviceRow, len(devices)), make([]string, len(devices))
+	for i, device := range devices {
+		rows[i].Device, names[i] = device, device.Device
+	}
+	values, err := v.DB.Readings().Latest(v.ctx, v.Stream, names, valuesPerDevice, 0)
+	for _, value := range values {
+		row := &rows[slices.Index(names, value.Device)]
+		row.Values = append(row.Values, value)
+	}
+	return rows, err
+}
+
+type devicePage struct {
+	Name string
+	// Device is nil for one that has facts or problems but was never seen alive, as after an import.
+	Device   *store.Device
+	Signals  []store.LatestReading
+	Pager    pager
+	Problems []store.Problem
+	Gaps     []store.GapEntry
+}
+
+func showDevice(v *visit) error {
+	page := devicePage{Name: v.r.Form.Get("name")}
+	if page.Name == "" {
+		return v.redirect(v.Link("/devices"))
+	}
+	if device, err := v.DB.Devices().Get(v.ctx, v.Stream, page.Name); err == nil {
+		page.Device = &device
+	} else if !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	signals, err := v.DB.Readings().Latest(v.ctx, v.Stream, []string{page.Name}, pageSize+1, v.offset())
+	if err != nil {
+		return err
+	}
+	page.Signals, page.Pager = paged(v, signals)
+	if page.Problems, err = v.DB.Problems().Open(v.ctx, store.ProblemFilter{Stream: v.Stream, Device: page.Name}); err != nil {
+		return err
+	}
+	if page.Gaps, err = v.DB.Timeline(v.Stream).Gaps(v.ctx, store.Window{}, page.Name, listedGaps, 0); err != nil {
+		return err
+	}
+	if page.Device == nil && len(page.Signals)+len(page.Problems)+len(page.Gaps) == 0 {
+		return store.ErrNotFound
+	}
+	v.Refresh = liveSeconds
+	return v.render("device", page.Name, page)
+}
+
+func retireDevice(v *visit) error {
+	name := v.r.Form.Get("name")
+	if err := v.DB.Devices().Retire(v.ctx, v.Stream, name); err != nil {
+		return err
+	}
+	return v.redirect(v.Link("/device", "name", name, "done", "retired"))
+}
+
+// DeviceLink returns the address of a device's page. The name is no part of the path, where "a/../b" would not survive.
+func (v *visit) DeviceLink(name string) string { return v.Link("/device", "name", name) }
+
+// SignalLink returns the address of a signal's plot.
+func (v *visit) SignalLink(id int64) string { return v.Link(fmt.Sprintf("/signals/%d", id)) }

@@ -1,0 +1,226 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"reckon/internal/config"
+	"reckon/internal/store"
+)
+
+// catchUpAfter is how long a message may wait before the verdict mentions it.
+const catchUpAfter = 30 * time.Second
+
+// streamState is all that the verdict on one stream rests on.
+type streamState struct {
+	store.Standing
+	settings config.Stream
+	Devices  map[string]int64
+	gaps     []store.GapEntry
+	Causes   []store.OpenCause
+	silences []store.Silence
+	// empty means that nothing has ever arrived.
+	empty bool
+	// recount is the one that the visitor asked for, if it has ended.
+	recount *store.Recount
+}
+
+// finding is one reason not to say that all is in.
+type finding struct {
+	Tone tone
+	// Headline stands for the whole verdict if this is its first finding.
+	Headline     string
+	Text, Stream string
+	Action, URL  string
+}
+
+// verdict answers "is all the data in?". Its findings are in order of weight.
+type verdict struct {
+	Tone           tone
+	Headline, Text string
+	Findings       []finding
+}
+
+// evidence is what a verdict is drawn from.
+type evidence struct {
+	streams                          []streamState
+	alerts                           []store.Alert
+	noWorker, noIntake, temporalDown bool
+	window                           timeRange
+	link                             func(path string, pairs ...any) string
+}
+
+func (e evidence) verdict() verdict {
+	var findings []finding
+	for _, s := range e.streams {
+		findings = append(findings, e.imbalance(s)...)
+	}
+	findings = append(findings, e.outages()...)
+	for _, s := range e.streams {
+		findings = slices.Concat(findings, e.flow(s), e.losses(s), e.setAside(s))
+	}
+	findings = append(findings, e.otherAlerts(findings)...)
+	weight := []tone{toneBad, toneWarn, toneQuiet}
+	slices.SortStableFunc(findings, func(a, b finding) int { return slices.Index(weight, a.Tone) - slices.Index(weight, b.Tone) })
+
+	if len(findings) > 0 {
+		return verdict{findings[0].Tone, findings[0].Headline, e.balance(findings), findings}
+	}
+	return verdict{Tone: toneGood, Headline: "All the data is in",
+		Text: "The books balance, nothing is overdue, no device is silent, and no gap was found " + e.window.Phrase + "."}
+}
+
+const unbalancedHeadline = "The books do not balance"
+
+func (e evidence) balance(findings []finding) string {
+	switch {
+	case slices.ContainsFunc(findings, func(f finding) bool { return f.Headline == unbalancedHeadline }):
+		return "The rows in PostgreSQL are not those that Reckon wrote."
+	case !slices.ContainsFunc(e.streams, func(s streamState) bool { return !s.empty }):
+		return "There is nothing to count so far."
+	}
+	return "The books balance, so whatever reached Reckon is accounted for. That is not the whole story:"
+}
+
+func (e evidence) imbalance(s streamState) []finding {
+	f := finding{Tone: toneBad, Headline: unbalancedHeadline, Stream: s.Stream, Action: "See the batches",
+		URL: e.link("/batches", "stream", s.Stream, "only", "unbalanced")}
+	switch alert := e.alert("reconciliation", s.Stream); {
+	case s.UnbalancedBatches > 0:
+		f.Text = "The recount failed for " + plural(s.UnbalancedBatches, "batch") + "."
+	case s.recount != nil && !s.recount.Balanced:
+		f.Text, f.Action = s.recount.Discrepancies[0].Text, ""
+	case alert != nil:
+		f.Text, f.Action, f.URL = alert.Text, "See the alert", e.link("/alerts", "stream", s.Stream)
+	default:
+		return nil
+	}
+	return []finding{f}
+}
+
+func (e evidence) outages() (findings []finding) {
+	add := func(headline, text string) {
+		findings = append(findings, finding{Tone: toneBad, Headline: headline, Text: text, Action: "See the workers", URL: e.link("/alerts") + "#workers"})
+	}
+	if e.temporalDown {
+		add("Temporal is down, so nothing is processed", "Temporal does not answer. Messages still land, and are processed when it is back.")
+	}
+	if e.noWorker {
+		add("No worker is processing messages", "No worker with the role process has reported in the last 30 seconds.")
+	}
+	if e.noIntake {
+		add("No worker is listening to the broker", "No worker with the role intake has reported in the last 30 seconds.")
+	}
+	return findings
+}
+
+// flow is about whether messages come, and whether they get through.
+func (e evidence) flow(s streamState) (findings []finding) {
+	add := func(t tone, headline, text, action, url string) {
+		findings = append(findings, finding{t, headline, text, s.Stream, action, url})
+	}
+	if !s.Configured {
+		add(toneWarn, "Messages wait for a stream that is not configured", "Messages have landed for this stream, but no worker has it in its config.",
+			"See the messages", e.link("/messages", "stream", s.Stream, "outcome", "pending"))
+		return findings
+	}
+	limit := time.Duration(s.settings.Freshness.MaxSilence)
+	switch alert := e.alert("freshness", s.Stream); {
+	case s.empty:
+		add(toneQuiet, "No message has arrived yet", "Nothing has ever arrived on this stream.", "", "")
+	case alert != nil && !alert.Silenced:
+		add(toneBad, "No data is arriving", alert.Text, "See the last messages", e.link("/messages", "stream", s.Stream))
+	case s.LastArrival != nil && limit > 0 && s.Now.Sub(*s.LastArrival) > limit:
+		add(toneWarn, "The stream is silent", "Nothing has arrived for "+spanOf(s.Now.Sub(*s.LastArrival))+".", "See the last messages", e.link("/messages", "stream", s.Stream))
+	}
+	if s.WaitingSince != nil {
+		waited, maxAge := s.Now.Sub(*s.WaitingSince), time.Duration(s.settings.Backlog.MaxAge)
+		text, url := "The oldest unprocessed message has waited "+spanOf(waited)+".", e.link("/batches", "stream", s.Stream)
+		if maxAge > 0 && waited > maxAge {
+			add(toneBad, "Messages are waiting too long", text, "See why", url)
+		} else if waited > catchUpAfter {
+			add(toneWarn, "Reckon is catching up", text, "See why", url)
+		}
+	}
+	return findings
+}
+
+// losses is about what the books cannot see.
+func (e evidence) losses(s streamState) (findings []finding) {
+	for _, state := range []string{"down", "late"} {
+		if count := s.Devices[state]; count > 0 {
+			headline := plural(count, "device") + isOrAre(count) + state
+			findings = append(findings, finding{toneWarn, headline, headline + ".", s.Stream, "See which", e.link("/devices", "stream", s.Stream, "state", state)})
+		}
+	}
+	if len(s.gaps) > 0 {
+		gap := s.gaps[0]
+		f := finding{toneWarn, "Some data may never have arrived", "", s.Stream, "See the gaps", e.link("/gaps", "stream", s.Stream, "from", e.window.FromText, "to", e.window.ToText)}
+		f.Text = fmt.Sprintf("%s upstream %s. Latest: %s", plural(gap.Total, "gap"), e.window.Phrase, strings.ToLower(gapKinds[gap.Kind]))
+		if gap.Device != "" {
+			f.Text += " at " + gap.Device
+		}
+		if gap.Missing != nil {
+			f.Text += ", " + plural(*gap.Missing, "message") + " missing"
+		}
+		f.Text += "."
+		if gap.EndedAt == nil && gap.Kind == "intake_down" {
+			f.Tone, f.Headline, f.Text = toneBad, "Reckon is not connected to the broker", cmp.Or(gap.Detail, f.Text)
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// setAside is about what arrived but gave no fact, and what people have muted.
+func (e evidence) setAside(s streamState) (findings []finding) {
+	if len(s.Causes) > 0 {
+		top := s.Causes[0]
+		where := cmp.Or(top.Device, "no known device")
+		if top.Devices > 1 {
+			where = plural(top.Devices, "device")
+		}
+		text := fmt.Sprintf("%s%sopen. Most: %s, from %s.", plural(s.OpenDeadLetters, "dead letter"), isOrAre(s.OpenDeadLetters),
+			lowerFirst(describeCause(top.Code).Title), where)
+		findings = append(findings, finding{toneWarn, "Some values could not be stored", text, s.Stream, "See the problems", e.link("/problems", "stream", s.Stream)})
+	}
+	if len(s.silences) > 0 {
+		first := s.silences[0]
+		text := fmt.Sprintf("Alerts for %s are silenced: %s", cmp.Or(first.Device, "the whole stream"), first.Reason)
+		if more := len(s.silences) - 1; more > 0 {
+			text += fmt.Sprintf(" (and %d more)", more)
+		}
+		findings = append(findings, finding{toneWarn, "Alerts are silenced", text, s.Stream, "See the silences", e.link("/alerts", "stream", s.Stream) + "#silences"})
+	}
+	return findings
+}
+
+// otherAlerts adds the alerts that no finding stands for, so that a firing alert is never all clear.
+func (e evidence) otherAlerts(found []finding) (findings []finding) {
+	for _, alert := range e.alerts {
+		if alert.Stream != "" && slices.ContainsFunc(found, func(f finding) bool { return f.Stream == alert.Stream && f.Tone != toneQuiet }) {
+			continue
+		}
+		findings = append(findings, finding{toneOf(alert.Severity), "An alert is firing", alert.Text, alert.Stream, "See the alert", e.link("/alerts")})
+	}
+	return findings
+}
+
+func (e evidence) alert(check, stream string) *store.Alert {
+	if i := slices.IndexFunc(e.alerts, func(a store.Alert) bool { return a.Check == check && a.Stream == stream }); i >= 0 {
+		return &e.alerts[i]
+	}
+	return nil
+}
+
+func isOrAre(count int64) string {
+	if count == 1 {
+		return " is "
+	}
+	return " are "
+}
+
+func lowerFirst(text string) string { return strings.ToLower(text[:1]) + text[1:] }
