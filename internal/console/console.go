@@ -35,6 +35,7 @@ type site struct {
 	pages    pages
 	temporal *temporalProbe
 	recounts *jobs[recountResult]
+	previews *jobs[store.Replay]
 }
 
 // Register adds the console to routes. Work that outlasts a request, such as a recount, ends with ctx.
@@ -44,6 +45,7 @@ func Register(ctx context.Context, routes *http.ServeMux, options Options) {
 		pages:    parsePages(options.Config.Location),
 		temporal: &temporalProbe{ctx: ctx, probe: options.Temporal.Probe},
 		recounts: newJobs[recountResult](ctx),
+		previews: newJobs[store.Replay](ctx),
 	}
 	for pattern, page := range map[string]func(*visit) error{
 		"GET /{$}":                           showOverview,
@@ -65,6 +67,12 @@ func Register(ctx context.Context, routes *http.ServeMux, options Options) {
 		"GET /rules":                         showRules,
 		"POST /rules":                        showRules,
 		"GET /batches":                       showBatches,
+		"GET /replays":                       showReplays,
+		"POST /previews":                     startPreview,
+		"GET /previews/{id}":                 showPreview,
+		"POST /previews/{id}/start":          startReplay,
+		"GET /replays/{id}":                  showReplay,
+		"POST /replays/{id}/cancel":          cancelReplay,
 		"GET /alerts":                        showAlerts,
 		"POST /silences":                     addSilence,
 		"POST /silences/{id}/end":            endSilence,

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"reckon/internal/decode"
+	"reckon/internal/selection"
 	"reckon/internal/store"
 )
 
@@ -42,15 +43,17 @@ func showCauses(v *visit) (err error) {
 
 // remedy is the part of a page that says what would mend a cause, and offers to.
 type remedy struct {
+	selection.Selection
 	Stream, Text, Command string
 	// DismissURL dismisses what Dismisses says.
 	DismissURL, Dismisses string
 }
 
-func remedyFor(v *visit, code decode.Code, dismissPath, dismisses string) remedy {
+func remedyFor(v *visit, code decode.Code, device, dismissPath, dismisses string) remedy {
+	wanted := selection.Selection{Code: string(code), Device: device}
 	return remedy{
-		Stream: v.Stream, Text: describeCause(code).Remedy, DismissURL: dismissPath + "/dismiss", Dismisses: dismisses,
-		Command: shellCommand("reckon", "replay", "--stream", v.Stream, "--dead-letters", "--dry-run"),
+		Selection: wanted, Stream: v.Stream, Text: describeCause(code).Remedy, DismissURL: dismissPath + "/dismiss", Dismisses: dismisses,
+		Command: shellCommand("reckon", "replay", "--stream", v.Stream, "--dry-run") + " " + wanted.String(),
 	}
 }
 
@@ -108,7 +111,7 @@ func showCause(v *visit) error {
 	if page.Devices > dismissedDevices {
 		dismisses = "the dead letters of the first " + plural(dismissedDevices, "device")
 	}
-	page.Remedy = remedyFor(v, code, causePath(code), dismisses)
+	page.Remedy = remedyFor(v, code, "", causePath(code), dismisses)
 	return v.render("cause", describeCause(code).Title, page)
 }
 
@@ -136,7 +139,7 @@ func showProblem(v *visit) error {
 	if err != nil {
 		return err
 	}
-	page := problemPage{Problem: problem, Remedy: remedyFor(v, problem.Code, problemPath(problem.Code, problem.ID), plural(problem.Open, "dead letter"))}
+	page := problemPage{Problem: problem, Remedy: remedyFor(v, problem.Code, problem.Device, problemPath(problem.Code, problem.ID), plural(problem.Open, "dead letter"))}
 	if page.Samples, err = v.samples(problem, listedLetters); err != nil {
 		return err
 	}
