@@ -2,6 +2,8 @@ package alert
 
 import (
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
@@ -12,6 +14,9 @@ import (
 
 	"reckon/internal/config"
 )
+
+// emailAuthorities is nil, which means the system's, except in tests.
+var emailAuthorities *x509.CertPool
 
 func sendEmail(ctx context.Context, email config.Email, to string, n Notice) error {
 	message := mail.NewMsg(mail.WithNoDefaultUserAgent())
@@ -45,7 +50,7 @@ func emailClient(email config.Email) (*mail.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := []mail.Option{mail.WithPort(port), mail.WithTimeout(Timeout)}
+	options := []mail.Option{mail.WithPort(port), mail.WithTimeout(Timeout), mail.WithTLSConfig(&tls.Config{ServerName: host, RootCAs: emailAuthorities})}
 	login := mail.SMTPAuthAutoDiscover
 	switch email.Security {
 	case "tls":

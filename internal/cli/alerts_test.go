@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"reckon/internal/alert"
+	"reckon/internal/alert/alerttest"
+	"reckon/internal/pipeline/pipelinetest"
+	"reckon/internal/store"
+)
+
+// watchedPlant is a database with no worker, and a way to run commands on it.
+type watchedPlant struct {
+	*pipelinetest.Rig
+	t      *testing.T
+	config string
+}
+
+func newWatchedPlant(t *testing.T, moreConfig string) watchedPlant {
+	const settings = `{routes: [{topic: "#", max_silence: 5m}]}`
+	rig := pipelinetest.New(t, settings)
+	return watchedPlant{rig, t, savedConfig(t, fmt.Sprintf("database: %q\nstreams: {plant: %s}\n%s", rig.URL, settings, moreConfig))}
+}
+
+// expect runs a command line, and returns all that it printed.
+func (p watchedPlant) expect(exit int, line string, words ...string) string {
+	p.t.Helper()
+	var output strings.Builder
+	code := Run(p.t.Context(), append(strings.Fields(line), "--config", p.config), nil, &output, &output)
+	for _, word := range words {
+		if code != exit || !strings.Contains(output.String(), word) {
+			p.t.Errorf("reckon %s: exit %d, want %d with %q in\n%s", line, code, exit, word, &output)
+		}
+	}
+	return output.String()
+}
+
+func TestAlertsAndStatusExitOneUnlessSilenced(t *testing.T) {
+	p := newWatchedPlant(t, "")
+	p.expect(0, "alerts", "No alerts.", "No worker is running")
+	p.expect(0, "alerts --json", `"alerts":[]`)
+	finding := store.Finding{Subject: "plant", Stream: "plant", Severity: alert.Critical, Text: "Quiet\x1b[2J.", NextStep: "Look.", Since: time.Now()}
+	if _, err := p.Alerts().Settle(t.Context(), store.Verdict{Check: alert.Freshness, Findings: []store.Finding{finding}}, []string{"old"}); err != nil {
+		t.Fatal(err)
+	}
+	p.expect(1, "alerts", "firing freshness: plant (critical)", `Quiet\x1b[2J.`, "Next: Look.", "a receiver that this config does not have: 1 notice")
+	p.expect(1, "status", "firing freshness: plant", "No worker is running")
+	p.expect(0, "alerts --to 1h", "No alerts.")
+
+	p.expect(0, "silence --for 1h --reason Cleaning", "Cleaning")
+	p.expect(0, "alerts", "silenced freshness: plant")
+	p.expect(0, "status --json", `"silenced":true`, `"reason":"Cleaning"`)
+}
+
+func TestATestAlertReportsEachReceiver(t *testing.T) {
+	up, down := alerttest.New(t), alerttest.New(t)
+	down.SetDown(true)
+	p := watchedPlant{t: t, config: savedConfig(t, fmt.Sprintf("streams: {plant: {}}\nalerts: {webhooks: [{url: %q}, {url: %q, format: teams}]}", up.URL, down.URL))}
+	if output := p.expect(1, "alerts test", "webhook 1 (reckon)  delivered", "FAILED: it answered 503"); strings.Contains(output, alerttest.Secret) {
+		t.Errorf("a URL is in %s", output)
+	}
+	up.Await("test", "test", alert.Firing)
+
+	p.config = savedConfig(t, "streams: {plant: {}}")
+	p.expect(2, "alerts test", "names no receiver")
+}

@@ -1,0 +1,17 @@
+package cli
+
+import "testing"
+
+func TestDevicesAreListedAndRetired(t *testing.T) {
+	p := newWatchedPlant(t, "")
+	p.expect(0, "devices --json", `{"devices":[]}`)
+	p.Send("Kiln", "1")
+	p.Send("oven\x1b[2J", "1")
+	p.expect(0, "devices", `oven\x1b[2J  up     5m`)
+	p.expect(2, "devices retire Kiln klin", `no device "klin"`)
+	p.expect(0, "devices --search kil --json", `[{"stream":"plant","device":"Kiln"`, `"state":"up","max_silence":"5m"}]`)
+	p.expect(0, "devices retire Kiln", "Retired Kiln.")
+	p.expect(0, "devices --state retired", "Kiln")
+	p.expect(0, "status", "1 up, 1 retired")
+	p.expect(2, "devices --state dead", "down, late")
+}
