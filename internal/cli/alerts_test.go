@@ -15,8 +15,8 @@ import (
 // watchedPlant is a database with no worker, and a way to run commands on it.
 type watchedPlant struct {
 	*pipelinetest.Rig
-	t      *testing.T
-	config string
+	t          *testing.T
+	configFlag string
 }
 
 func newWatchedPlant(t *testing.T, moreConfig string) watchedPlant {
@@ -29,7 +29,7 @@ func newWatchedPlant(t *testing.T, moreConfig string) watchedPlant {
 func (p watchedPlant) expect(exit int, line string, words ...string) string {
 	p.t.Helper()
 	var output strings.Builder
-	code := Run(p.t.Context(), append(strings.Fields(line), "--config", p.config), nil, &output, &output)
+	code := Run(p.t.Context(), append(strings.Fields(line), p.configFlag), nil, &output, &output)
 	for _, word := range words {
 		if code != exit || !strings.Contains(output.String(), word) {
 			p.t.Errorf("reckon %s: exit %d, want %d with %q in\n%s", line, code, exit, word, &output)
@@ -58,12 +58,12 @@ func TestAlertsAndStatusExitOneUnlessSilenced(t *testing.T) {
 func TestATestAlertReportsEachReceiver(t *testing.T) {
 	up, down := alerttest.New(t), alerttest.New(t)
 	down.SetDown(true)
-	p := watchedPlant{t: t, config: savedConfig(t, fmt.Sprintf("streams: {plant: {}}\nalerts: {webhooks: [{url: %q}, {url: %q, format: teams}]}", up.URL, down.URL))}
+	p := watchedPlant{t: t, configFlag: savedConfig(t, fmt.Sprintf("streams: {plant: {}}\nalerts: {webhooks: [{url: %q}, {url: %q, format: teams}]}", up.URL, down.URL))}
 	if output := p.expect(1, "alerts test", "webhook 1 (reckon)  delivered", "FAILED: it answered 503"); strings.Contains(output, alerttest.Secret) {
 		t.Errorf("a URL is in %s", output)
 	}
 	up.Await("test", "test", alert.Firing)
 
-	p.config = savedConfig(t, "streams: {plant: {}}")
+	p.configFlag = savedConfig(t, "streams: {plant: {}}")
 	p.expect(2, "alerts test", "names no receiver")
 }
