@@ -29,7 +29,7 @@ func Receivers(alerts config.Alerts) []Receiver {
 	var receivers []Receiver
 	for i, hook := range alerts.Webhooks {
 		receivers = append(receivers, Receiver{
-			Name: fmt.Sprintf("webhook %d (%s)", i+1, hook.Format),
+			Name: fmt.Sprintf("webhook %d (%s)", i+1, formatOf(hook)),
 			Key:  key("webhook", hook.Format, string(hook.URL)),
 			send: func(ctx context.Context, n Notice) error { return post(ctx, hook, n) },
 		})

@@ -140,3 +140,9 @@ func TestAFailureSaysWhyButNotWhere(t *testing.T) {
 		expectNone(t, err.Error()+receiver.Name+receiver.Key, "token", "127.0.0.1")
 	}
 }
+
+func TestSlacksOwnAddressGetsSlacksFormUnasked(t *testing.T) {
+	if name := webhook("https://hooks.slack.com/services/T/B/x", "reckon").Name; name != "webhook 1 (slack)" {
+		t.Errorf("got %s", name)
+	}
+}

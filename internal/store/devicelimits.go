@@ -43,6 +43,9 @@ func routeHash(parts ...string) int32 {
 
 // of returns the route at a position. A stream with no routes reads as if it had one for "#".
 func (l routeLimits) of(position int) routeLimit {
+	if position == noRoute {
+		return routeLimit{}
+	}
 	if position < len(l.routes) {
 		return l.routes[position]
 	}

@@ -18,6 +18,8 @@ const (
 	heldSightings = 50_000
 	// never is -infinity in PostgreSQL's microseconds.
 	never = math.MinInt64
+	// noRoute stands for an import, which starts no watch: its devices may have been scrapped long ago. Its hashes are 0.
+	noRoute = -1
 )
 
 // sighted is a device in the cache.
@@ -78,10 +80,14 @@ func (w *BatchWriter) Sight(ctx context.Context, m *message.Message, sightings [
 	if len(sightings) == 0 {
 		return nil
 	}
-	at, timed := c.timeOf(m, w.Batch.CutAt)
+	at, timed, imported := c.timeOf(m, w.Batch.CutAt)
 	for i := range sightings {
 		s := &sightings[i]
-		device := c.hold(s)
+		route := s.Route
+		if imported {
+			route = noRoute
+		}
+		device := c.hold(s.Device, route)
 		c.places++
 		switch {
 		case !timed:
@@ -111,28 +117,28 @@ func (c *deviceCache) begin(ctx context.Context, w *BatchWriter) (err error) {
 
 // timeOf returns when a message shows its sender to have been alive. An import that gave no time shows
 // nothing, and an arrival that a writer put in the future counts as now.
-func (c *deviceCache) timeOf(m *message.Message, cutAt time.Time) (at time.Time, timed bool) {
+func (c *deviceCache) timeOf(m *message.Message, cutAt time.Time) (at time.Time, timed, imported bool) {
 	for len(c.imports) > 0 && c.imports[0].NextSeq <= m.Seq {
 		c.imports = c.imports[1:]
 	}
 	if len(c.imports) > 0 && c.imports[0].FirstSeq <= m.Seq {
-		return m.ArrivedAt, m.ArrivedAt.Before(c.imports[0].ImportedAt)
+		return m.ArrivedAt, m.ArrivedAt.Before(c.imports[0].ImportedAt), true
 	}
 	if m.ArrivedAt.After(cutAt.Add(time.Second)) {
-		return cutAt, true
+		return cutAt, true, false
 	}
-	return m.ArrivedAt, true
+	return m.ArrivedAt, true, false
 }
 
-func (c *deviceCache) hold(s *decode.Sighting) *sighted {
-	device := c.known[s.Device]
+func (c *deviceCache) hold(name string, route int) *sighted {
+	device := c.known[name]
 	if device == nil {
 		device = &sighted{seen: never}
-		c.known[s.Device] = device
+		c.known[name] = device
 	}
-	if !slices.Contains(device.routes, int32(s.Route)) {
-		device.routes = append(device.routes, int32(s.Route))
-		c.arrivals = append(c.arrivals, routeSighting{s.Device, s.Route})
+	if !slices.Contains(device.routes, int32(route)) {
+		device.routes = append(device.routes, int32(route))
+		c.arrivals = append(c.arrivals, routeSighting{name, route})
 	}
 	if !device.held {
 		device.held, c.held = true, append(c.held, device)
@@ -172,7 +178,7 @@ const saveSlots = `
 			GROUP BY device
 		) w LEFT JOIN LATERAL (SELECT * FROM reckon.device_slots WHERE stream = $1 AND device = w.device LIMIT 1) s ON true
 	), placed AS MATERIALIZED (
-		SELECT device, routes, max_silence, rules_version IS DISTINCT FROM $2 OR NOT known_routes @> routes AS changed,
+		SELECT device, routes, max_silence, slot IS NULL OR 0 <> ANY (routes) AND (rules_version <> $2 OR NOT known_routes @> routes) AS changed,
 			coalesce(slot, (SELECT coalesce(max(slot), -1) FROM reckon.device_slots WHERE stream = $1)
 				+ count(*) FILTER (WHERE slot IS NULL) OVER (ORDER BY place))::int AS slot
 		FROM found

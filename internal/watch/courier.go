@@ -77,16 +77,18 @@ func (c *courier) run(ctx context.Context) {
 
 // deliverOne returns how long to wait before the next. PostgreSQL's errors are the watchdog's to report.
 func (c *courier) deliverOne(ctx context.Context, receiver alert.Receiver) time.Duration {
-	// A shutdown waits for an attempt under way, or the next worker would send it again.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), alert.Timeout+databaseTimeout)
+	claiming, cancel := context.WithTimeout(ctx, databaseTimeout)
 	defer cancel()
-	d, err := c.db.Outbox().Claim(ctx, receiver.Key, deliveryLease)
+	d, err := c.db.Outbox().Claim(claiming, receiver.Key, deliveryLease)
 	if err != nil {
 		if !errors.Is(err, store.ErrNotFound) {
 			c.log.Debug("cannot read the outbox", "error", err)
 		}
 		return outboxLookEvery
 	}
+	// A shutdown waits for an attempt under way, or the next worker would send it again.
+	ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), alert.Timeout+databaseTimeout)
+	defer cancel()
 	var pause time.Duration
 	failure := receiver.Send(ctx, alert.Notice{
 		Check: d.Check, Subject: d.Subject, Status: d.Status, Severity: d.Severity, Text: d.Text, NextStep: d.NextStep, Since: d.Since.In(c.zone),

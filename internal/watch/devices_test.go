@@ -199,3 +199,14 @@ func TestWorkersShareSlotsAndForgetWhatWasRolledBack(t *testing.T) {
 	s.expectRows(`SELECT topic FROM reckon.messages GROUP BY topic
 		HAVING max(arrived_at) IS DISTINCT FROM (SELECT last_seen FROM reckon.devices WHERE device = topic)`)
 }
+
+func TestAnImportNeitherStartsNorEndsAWatch(t *testing.T) {
+	s := newSite(t, watched)
+	s.hear("kiln")
+	s.pass("6 minutes")
+	s.configure(`{routes: [{topic: "#", max_silence: 4m}]}`)
+	s.importLines("kiln", time.Now().AddDate(-1, 0, 0))
+	s.importLines("scrapped", time.Now().AddDate(-1, 0, 0))
+	s.hear("oven")
+	expectWords(t, s.expect(alert.Device, firing), alert.Warning, "1 device", "kiln")
+}
