@@ -135,6 +135,8 @@ CREATE TABLE reckon.imported_runs (
 );
 
 CREATE INDEX gap_log_silent ON reckon.gap_log (stream, device) WHERE kind = 'silent' AND ended_at IS NULL;
+-- These two keep the other checks clear of the gaps of a hundred thousand silent devices.
+CREATE INDEX gap_log_other ON reckon.gap_log (stream, coalesce(ended_at, 'infinity')) WHERE kind <> 'silent' OR device IS NULL;
 CREATE INDEX gap_log_detected ON reckon.gap_log (stream, detected_at) WHERE kind <> 'silent';
 
 CREATE VIEW reckon.device_lives AS
