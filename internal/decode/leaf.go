@@ -118,7 +118,7 @@ func (rt *route) interpret(l leaf, asText bool, f *Fact) Code {
 	switch {
 	case rt.meansNull(l):
 		return EmptyValue
-	case l.kind == tape.NotFinite:
+	case l.kind == tape.NotFinite, l.kind == tape.String && tape.IsNotFinite(bytes.TrimSpace(l.text)):
 		return NotANumber
 	case l.kind == tape.String && !isTextBytes(l.text):
 		return BadText
@@ -136,23 +136,19 @@ func (rt *route) interpret(l leaf, asText bool, f *Fact) Code {
 			f.Text = string(l.text)
 		}
 	default:
-		return rt.interpretString(l.text, f)
+		rt.interpretString(l.text, f)
 	}
 	return ""
 }
 
-func (rt *route) interpretString(text []byte, f *Fact) Code {
+func (rt *route) interpretString(text []byte, f *Fact) {
 	trimmed := bytes.TrimSpace(text)
-	if tape.IsNotFinite(trimmed) {
-		return NotANumber
-	}
 	if rt.decimalComma && bytes.IndexByte(trimmed, ',') >= 0 {
 		trimmed = bytes.Replace(trimmed, []byte(","), []byte("."), 1)
 	}
 	if f.Text = string(text); !isDecimal(trimmed) || !f.setNumber(trimmed) {
 		f.Type = Text
 	}
-	return ""
 }
 
 // setNumber reads a decimal number, unless it is beyond a double.

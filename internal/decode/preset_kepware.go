@@ -28,12 +28,14 @@ func identifyKepwareTag(x *reading, record tape.Node) (place, *fault) {
 		return place{}, x.missingName(n, "id", "signal")
 	}
 	id := string(x.tape.Text(n))
-	channel, rest, ok := strings.Cut(id, ".")
-	if !ok {
-		return place{signal: id}, nil
-	}
-	if device, tag, ok := strings.Cut(rest, "."); ok {
+	channel, rest, dotted := strings.Cut(id, ".")
+	device, tag, whole := strings.Cut(rest, ".")
+	switch {
+	case whole:
 		return place{device: id[:len(channel)+1+len(device)], signal: tag}, nil
+	case dotted && x.route.device == nil:
+		return place{device: id}, nil
 	}
-	return place{device: channel, signal: rest}, nil
+	// The device says nothing of this id, so the signal must.
+	return place{signal: id}, nil
 }

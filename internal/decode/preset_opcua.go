@@ -14,7 +14,7 @@ import (
 var opcUA = preset{
 	name:   "opcua",
 	topics: []string{"opcua/json/#"},
-	keys:   rules.Route{Time: "Timestamp", Quality: "Status"},
+	keys:   rules.Route{Value: "Payload", Time: "Timestamp", Quality: "Status"},
 	asides: globs("#/json/metadata/#", "#/json/status/#", "#/json/connection/#", "#/json/application/#", "#/json/endpoints/#",
 		"#/json/action-request/#", "#/json/action-response/#"),
 	identify:        identifyWriter,

@@ -2,18 +2,33 @@ package decode
 
 import (
 	"cmp"
+	"strings"
 
 	"reckon/internal/rules"
 )
 
 // tasmota reads Tasmota's telemetry. Its Time is local, so the route should have a timezone.
 var tasmota = preset{
-	name:   "tasmota",
-	topics: []string{"tele/{device...}/+", "cmnd/+/#", "stat/+/+", "tasmota/discovery/#"},
+	name: "tasmota",
+	topics: []string{
+		"tele/{device...}/+", "cmnd/+/#", "stat/{device...}/+", "tasmota/discovery/#", "{device}/tele/+", "+/cmnd/+", "+/stat/+",
+	},
+	claims: isTasmotaTopic,
 	keys:   rules.Route{Time: "Time"},
 	asides: globs("#/cmnd/#", "#/stat/#", "#/LWT", "#/INFO1", "#/INFO2", "#/INFO3", "#/tasmota/discovery/#"),
 	locate: locateTasmota,
 	marker: "tele",
+}
+
+// isTasmotaTopic leaves plant/stat/rpm to other routes: what Tasmota publishes ends in capitals.
+func isTasmotaTopic(x *reading) bool {
+	switch l := &x.levels; l.At(0) {
+	case "tele", "cmnd", "stat", "tasmota":
+		return true
+	default:
+		last := l.At(2)
+		return l.At(1) == "cmnd" || last == strings.ToUpper(last) && last != strings.ToLower(last)
+	}
 }
 
 // locateTasmota takes the device from either order of levels: tele/shed/SENSOR or shed/tele/SENSOR.

@@ -19,8 +19,8 @@ func TestEveryPresetIsInTheSchema(t *testing.T) {
 func TestKepware(t *testing.T) {
 	const payload = `{"timestamp":1750000000000,"values":[{"id":"C.D.G.T","v":"[1,2]","q":false,"t":1749999999000},{"id":"_System._Time","v":1},{"v":2}]}`
 	s := newStream(t, "routes: [{preset: kepware}, {preset: kepware, topic: own, device: kiln}]")
-	s.expect("iotgateway", payload, "C.D|G.T='[1,2]'@-1/bad _System|_Time=1 !missing_field")
-	s.expect("own", payload, "kiln|G.T='[1,2]'@-1/bad kiln|_Time=1 !missing_field")
+	s.expect("iotgateway", payload, "C.D|G.T='[1,2]'@-1/bad _System._Time|value=1 !missing_field")
+	s.expect("own", payload, "kiln|G.T='[1,2]'@-1/bad kiln|_System._Time=1 !missing_field")
 	s.expect("iotgateway/write", `[{"id":"C.D.T","v":1}]`, "ignored")
 }
 
@@ -79,10 +79,12 @@ func TestOPCUA(t *testing.T) {
 }
 
 func TestTasmota(t *testing.T) {
-	s := newStream(t, `routes: [{preset: tasmota}, {preset: tasmota, topic: "+/+/+"}]`)
+	s := newStream(t, `routes: [{preset: tasmota}, {preset: tasmota, topic: "hall/#"}]`)
+	s.expect("hall/pump/tele/SENSOR", `{"A":{"T":1}}`, "pump|A.T=1")
+	s.expect("mill/stat/rpm", "1", "!no_route")
 	s.expect("tele/pump/STATE", `{"Time":"2025-06-15T15:06:39","POWER":"ON"}`, "pump|POWER='ON'@-1~assumed_utc")
 	s.expect("pump/tele/SENSOR", `{"A":{"T":1}}`, "pump|A.T=1")
-	for _, topic := range []string{"tele/pump/LWT", "stat/pump/RESULT", "pump/cmnd/POWER", "tasmota/discovery/AB/config"} {
+	for _, topic := range []string{"tele/pump/LWT", "stat/pump/RESULT", "pump/cmnd/power", "pump/stat/RESULT", "stat/a/pump/POWER", "tasmota/discovery/AB/config"} {
 		s.expect(topic, "1", "ignored")
 	}
 }
@@ -154,4 +156,9 @@ func TestRecognise(t *testing.T) {
 		name, needsTopic, ok := Recognise(&message.Message{Topic: c.topic, Payload: []byte(c.payload)})
 		assert.Equal(t, []any{c.want, c.needsTopic, c.want != ""}, []any{name, needsTopic, ok}, c.topic)
 	}
+}
+
+func TestOPCUARequiresFieldsByName(t *testing.T) {
+	expectEach(t, everything("preset: opcua, require: [Rpm]"),
+		`{"Payload":{"Rpm":1}}`, "Rpm=1", `{"Rpm":2}`, "Rpm=2", `{"Payload":{"Amps":1}}`, "!missing_field")
 }

@@ -10,7 +10,7 @@ func TestDeclaredTypes(t *testing.T) {
 	expectEach(t, everything("signals: {b: {type: boolean}, i: {type: integer}, u: {type: unsigned}, f: {type: float}, t: {type: text}}"),
 		`{"b":"Off","b":1,"b":"0","b":true,"b":"yes"}`, "b=0'Off' b=1 b=0'0' b=1 !type_mismatch",
 		`{"i":-2.0,"i":2.5,"i":true,"u":"3","u":-1,"f":"x"}`, "i=-2 u=3'3' !type_mismatch !type_mismatch !type_mismatch !type_mismatch",
-		`{"t":1.50,"t":true,"t":"Nan","t":null}`, "t='1.50' t='true' t='Nan' !empty_value")
+		`{"t":1.50,"t":true,"t":"Nan","t":null}`, "t='1.50' t='true' !not_a_number !empty_value")
 }
 
 func TestScalingAndRange(t *testing.T) {
