@@ -98,6 +98,7 @@ func (x *reading) settle(c claim) (stamp, *fault) {
 	}
 	switch {
 	case s.micros >= policy.earliest && s.micros <= min(x.arrival+policy.maxAhead, lastMicros):
+		x.out.timed = x.out.timed || s.own
 		return s, nil
 	case policy.rejectImplausible:
 		return stamp{}, policy.implausible(c, s.micros)

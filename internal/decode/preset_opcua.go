@@ -123,6 +123,9 @@ func countDataSet(x *reading, rec *record, keepAlive bool) {
 		return
 	}
 	if keepAlive {
+		if x.message.Repeat {
+			return // It has told that before.
+		}
 		number-- // It carries the next number, and so tells which was the last one used.
 	}
 	counted := rec.device

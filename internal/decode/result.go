@@ -23,7 +23,7 @@ type Result struct {
 	DeadLetters []DeadLetter
 	// Sightings names the devices that the message shows to be alive or dead.
 	Sightings []Sighting
-	// Counters holds the producer's counters, in order. A duplicate has none.
+	// Counters holds the producer's counters, in order. A redelivery has none, where it can be told.
 	Counters []Counter
 	// Rebirth is the NCMD topic on which to ask a Sparkplug node for a birth, or empty.
 	Rebirth string

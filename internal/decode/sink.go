@@ -26,6 +26,8 @@ type sink struct {
 	setAside int
 	// ownTimes says, for each fact, whether its time is the payload's own.
 	ownTimes []bool
+	// timed means that some record has a time of its own, whether or not it gave facts.
+	timed bool
 	// overflow is the limit that the message has passed, if any.
 	overflow      *fault
 	values, bytes int
@@ -46,6 +48,7 @@ func (s *sink) reset(topic string) {
 	r := &s.result
 	*r = Result{Facts: r.Facts[:0], DeadLetters: r.DeadLetters[:0], Sightings: r.Sightings[:0], Counters: r.Counters[:0]}
 	s.setAside, s.ownTimes, s.overflow, s.values, s.bytes, s.topic = 0, s.ownTimes[:0], nil, 0, 0, topic
+	s.timed = false
 	s.sighted.reset()
 	s.counted.reset()
 }
@@ -164,8 +167,8 @@ func (s *sink) finish(m *message.Message) *Result {
 	default:
 		r.Outcome = Ignored
 	}
-	if m.Retain {
-		// A replay by the broker is old, so its counter says nothing about what came since.
+	if m.Retain || m.Repeat && s.timed {
+		// A replay or a redelivery is old. Its counter would be a step back, and the next one a gap.
 		r.Counters = r.Counters[:0]
 	}
 	return r

@@ -45,3 +45,18 @@ func TestLimits(t *testing.T) {
 	s.expect(strings.Repeat("t", 1025), "[1,2]", "!too_large !too_large")
 	s.expect("", "1", "(no topic)|value=1")
 }
+
+func TestARedeliveryDoesNotTurnTheCounterBack(t *testing.T) {
+	s := newStream(t, `routes: [{preset: opcua}, {topic: a, sequence: no}]`)
+	for _, c := range []struct {
+		topic, payload string
+		counters       int
+	}{
+		{"a", `{"no":5,"ts":1749999999,"t":null}`, 0},
+		{"opcua/json/data/p/g", `{"MessageType":"ua-keepalive","SequenceNumber":5}`, 0},
+		{"a", `{"no":5,"t":null}`, 1}, // With no time, the counter may have come round.
+	} {
+		assert.Len(t, s.send(c.topic, c.payload).Counters, 1, c.payload)
+		assert.Len(t, s.read(message.Message{Topic: c.topic, Payload: []byte(c.payload), Repeat: true}).Counters, c.counters, c.payload)
+	}
+}
