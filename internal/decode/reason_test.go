@@ -15,6 +15,8 @@ func TestReasonsSayWhatToChange(t *testing.T) {
 	}{
 		{`routes: [{topic: other}]`, "1", []string{"Add a route"}},
 		{everything(`name: saws, when: "rpm > 0"`), "1", []string{"saws", "rpm > 0"}},
+		{everything(`when: "kind == saw"`), `{"kind":"saw"}`, []string{`kind is "saw" and saw is absent`}},
+		{everything(`when: "rpm > 0"`), `{"rpm":1;}`, []string{"not valid JSON", ";}"}},
 		{everything("value: data"), `{"Data":1}`, []string{`"data"`, "Data", "route's value"}},
 		{"", `{"rpm":null}`, []string{"rpm", "null", "nulls: skip"}},
 		{everything(`rules: [{check: "a < b", reason: Wrong order}]`), `{"a":2,"b":1}`, []string{"Wrong order.", "a = 2, b = 1", "on_fail"}},

@@ -83,10 +83,22 @@ func remainder(operands ...any) (any, error) {
 	return math.Mod(a, b), nil
 }
 
+// slips holds the fix for habits from SQL, PLCs and templates, by what the parser says of them.
+var slips = map[string]string{
+	`unexpected token Operator("=")`:     "write == to compare",
+	`unexpected token Operator(">")`:     "write >= for at least, and != for not equal",
+	`unexpected token Operator(".")`:     "write a path without a dot in front",
+	`unexpected token Identifier("AND")`: "write and, or and not in lower case",
+	`unexpected token Identifier("OR")`:  "write and, or and not in lower case",
+}
+
 func explain(err error) error {
 	problem := err.Error()
 	if located, ok := errors.AsType[*file.Error](err); ok {
 		problem = located.Message
+	}
+	if fix, ok := slips[problem]; ok {
+		return errors.New("the expression cannot be read; " + fix)
 	}
 	return fmt.Errorf(`the expression cannot be read (%s); write it like good <= total or type == "reading"`, problem)
 }

@@ -37,7 +37,8 @@ func TestTrue(t *testing.T) {
 
 func TestNotTrue(t *testing.T) {
 	for source, evaluates := range map[string]bool{
-		`count > max`: true, `absent != "ping"`: true, `absent > 1`: false, `type > 1`: false, `type`: false, `absent`: false,
+		`count > max`: true, `absent != "ping"`: true, `absent not in ["ping"]`: true, `absent == gone`: true,
+		`absent > 1`: false, `type > 1`: false, `type`: false, `absent`: false,
 	} {
 		p, err := Compile(source)
 		require.NoError(t, err, source)
@@ -54,6 +55,13 @@ func TestRefusesClocksLoopsAndNonsense(t *testing.T) {
 	} {
 		_, err := Compile(source)
 		assert.Error(t, err, source)
+	}
+}
+
+func TestSlipsGetTheirFix(t *testing.T) {
+	for source, fix := range map[string]string{`a = 1`: "write ==", `a <> 1`: "!=", `.a > 1`: "dot", `a AND b`: "lower case", `a OR b`: "lower case"} {
+		_, err := Compile(source)
+		assert.ErrorContains(t, err, fix, source)
 	}
 }
 

@@ -57,6 +57,9 @@ func (t *translator) translate(node ast.Node, w want) string {
 	case *ast.ArrayNode:
 		return "[" + t.list(n.Nodes, w) + "]"
 	case *ast.UnaryNode:
+		if list, ok := n.Node.(*ast.BinaryNode); ok && n.Operator == "not" && list.Operator == "in" {
+			return t.notIn(list)
+		}
 		return "(" + n.Operator + " " + t.translate(n.Node, typeOf(n)) + ")"
 	case *ast.BinaryNode:
 		return t.binary(n)
@@ -95,15 +98,24 @@ func (t *translator) binary(n *ast.BinaryNode) string {
 		return "remainder(float(" + left + "), float(" + right + "))"
 	}
 	result := "(" + left + " " + n.Operator + " " + right + ")"
-	if n.Operator == "!=" && left != "nil" && right != "nil" {
-		// What is absent is not known to differ.
-		for _, side := range []string{left, right} {
-			if strings.HasPrefix(side, "Field[") {
-				result = "(" + side + " != nil and " + result + ")"
-			}
-		}
+	if (n.Operator == "!=" || n.Operator == "==") && left != "nil" && right != "nil" {
+		return ifPresent(left, ifPresent(right, result))
 	}
 	return result
+}
+
+func (t *translator) notIn(n *ast.BinaryNode) string {
+	w := max(typeOf(n.Left), typeOf(n.Right))
+	left, right := t.translate(n.Left, w), t.translate(n.Right, w)
+	return ifPresent(left, "("+left+" not in "+right+")")
+}
+
+// ifPresent makes a test false for an absent field, which is not known to be equal or to differ.
+func ifPresent(operand, test string) string {
+	if !strings.HasPrefix(operand, "Field[") {
+		return test
+	}
+	return "(" + operand + " != nil and " + test + ")"
 }
 
 func isNull(node ast.Node) bool {
