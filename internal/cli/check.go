@@ -102,6 +102,9 @@ func (r *checkReport) addWarnings(cfg *config.Config, name string) error {
 	for _, hidden := range decoder.Hidden() {
 		r.warn(cfg.Line("streams", name, "routes", strconv.Itoa(hidden.Route)), "In stream %s, %s.", name, hidden.Warning)
 	}
+	for _, doubt := range decoder.Doubts() {
+		r.warn(cfg.Line("streams", name, "routes", strconv.Itoa(doubt.Route), doubt.Key), "In stream %s, %s.", name, doubt.Warning)
+	}
 	return nil
 }
 

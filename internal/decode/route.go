@@ -145,19 +145,39 @@ func (rt *route) compileExpressions() *rules.Error {
 	return nil
 }
 
-func (rt *route) checkPaths() *rules.Error {
-	for _, key := range [][2]string{
-		{"records", rt.Records}, {"value", rt.Value}, {"time", rt.Time}, {"quality", rt.Quality}, {"sequence", rt.Sequence},
+// pathSetting is a path that the user wrote, and where.
+type pathSetting struct {
+	path string
+	key  []string
+}
+
+func (rt *route) paths() []pathSetting {
+	var paths []pathSetting
+	own := &rt.own
+	for _, setting := range [][2]string{
+		{"records", own.Records}, {"value", own.Value}, {"time", own.Time}, {"quality", own.Quality}, {"sequence", own.Sequence},
 	} {
-		if path := key[1]; strings.HasPrefix(path, "$.") || strings.HasPrefix(path, "{.") || strings.HasPrefix(path, ".") {
-			return settingError(fmt.Sprintf("a path is keys and indexes joined by dots; write %q", strings.Trim(path, "${.}")), key[0])
+		if setting[1] != "" {
+			paths = append(paths, pathSetting{setting[1], []string{setting[0]}})
 		}
 	}
-	if i := slices.Index(rt.Require, ""); i >= 0 {
-		return settingError("a path cannot be empty; remove this item", "require", strconv.Itoa(i))
+	for i, path := range own.Require {
+		paths = append(paths, pathSetting{path, []string{"require", strconv.Itoa(i)}})
 	}
-	if i := slices.Index(rt.Skip, ""); i >= 0 {
-		return settingError("a path cannot be empty; remove this item", "skip", strconv.Itoa(i))
+	for i, path := range own.Skip {
+		paths = append(paths, pathSetting{path, []string{"skip", strconv.Itoa(i)}})
+	}
+	return paths
+}
+
+func (rt *route) checkPaths() *rules.Error {
+	for _, setting := range rt.paths() {
+		switch path := setting.path; {
+		case path == "":
+			return settingError("a path cannot be empty; remove this item", setting.key...)
+		case strings.HasPrefix(path, "$.") || strings.HasPrefix(path, "{.") || strings.HasPrefix(path, "."):
+			return settingError(fmt.Sprintf("a path is keys and indexes joined by dots; write %q", strings.Trim(path, "${.}")), setting.key...)
+		}
 	}
 	return nil
 }

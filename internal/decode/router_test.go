@@ -43,7 +43,7 @@ func TestCompileNamesTheSetting(t *testing.T) {
 	for keys, path := range map[string]string{
 		`device: "{line}"`: "device", `signal: "{.a"`: "signal", `when: "a >"`: "when", `preset: kepwear`: "preset", `format: xml`: "format",
 		`encoding: klingon`: "encoding", `decimal: ";"`: "decimal", `time_unit: min`: "time_unit", `time_layout: "YYYY"`: "time_layout",
-		`timezone: Local`: "timezone", `timezone: Mars/Base`: "timezone", `value: "$.a"`: "value", `skip: [a, ""]`: "skip.1",
+		`timezone: Local`: "timezone", `timezone: Mars/Base`: "timezone", `value: "$.a"`: "value", `skip: [a, ""]`: "skip.1", `skip: [$.a]`: "skip.0",
 		`signals: {a: {min: 2, max: 1}}`: "signals.a.min", `signals: {a: {scale: 0}}`: "signals.a.scale",
 		`signals: {a: {type: text, max: 1}}`: "signals.a.max", `rules: [{check: "now() > 1"}]`: "rules.0.check", `rebirth: true`: "rebirth",
 		`preset: sparkplug, value: v`: "value", `valid_from: "2025-01-02T00:00:00Z", valid_until: "2025-01-01T00:00:00Z"`: "valid_until",
