@@ -19,6 +19,7 @@ var senML = preset{
 	checkRoute: func(rt *route) *rules.Error {
 		return refuseKeys(rt, "SenML fixes where its values and times are", "value", "time", "time_unit", "time_layout")
 	},
+	shape: [][]string{{"bn"}, {"bt", "n"}, {"n", "v"}, {"n", "vb"}, {"n", "vs"}},
 }
 
 // A time below this many nanoseconds counts from now.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"reckon/internal/decode/tape"
-	"reckon/internal/message"
 	"reckon/internal/rules"
 	"reckon/internal/topic"
 )
@@ -139,44 +138,4 @@ func (x *reading) presetSetsAside() bool {
 		x.place = p.locate(x)
 	}
 	return x.place.aside
-}
-
-// Recognise names the preset that reads m, if its topic or its payload shows one. With needsTopic,
-// the preset's default topics do not match m, so its route needs a topic of its own.
-func Recognise(m *message.Message) (name string, needsTopic, ok bool) {
-	x := reading{decoder: &Decoder{maxPayload: int(rules.Default().Limits.MaxPayload)}}
-	x.begin(m)
-	parsed := x.payload.parse(&route{}) == nil
-	for _, p := range presets {
-		if p.matchesByDefault(&x, parsed) {
-			return p.name, false, true
-		}
-	}
-	for _, p := range presets {
-		if parsed && p.hasShape(x.tape) || p.marker != "" && x.levels.Index(p.marker) >= 0 {
-			return p.name, true, true
-		}
-	}
-	return "", false, false
-}
-
-func (p *preset) matchesByDefault(x *reading, parsed bool) bool {
-	return slices.ContainsFunc(p.topics, func(text string) bool {
-		pattern, err := topic.ParsePattern(text)
-		if err != nil || !pattern.Match(&x.levels, &x.captures) || p.claims != nil && !p.claims(x) {
-			return false
-		}
-		// A topic with no fixed start could be anyone's.
-		return pattern.Fixed() > 0 || parsed && p.hasShape(x.tape)
-	})
-}
-
-func (p *preset) hasShape(t *tape.Tape) bool {
-	document := t.First(tape.Root)
-	if t.AllObjects(document) {
-		document = t.First(document)
-	}
-	return slices.ContainsFunc(p.shape, func(paths []string) bool {
-		return !slices.ContainsFunc(paths, func(path string) bool { return t.Find(document, path) == tape.None })
-	})
 }

@@ -23,21 +23,22 @@ var commandLevels = []string{"set", "cmd", "command"}
 type sample struct {
 	Topic
 	levels []string
-	// preset is empty for a producer that nothing recognises.
-	preset string
+	// preset and format are empty for a producer that nothing recognises.
+	preset, format string
 }
 
 // shape is what the topics of one route have in common. An empty root or leaf stands for any.
 type shape struct {
-	preset     string
-	bare       bool
-	depth      int
-	root, leaf string
+	preset, format string
+	bare           bool
+	depth          int
+	root, leaf     string
 }
 
 func (s sample) shape() shape {
 	leaf := s.levels[len(s.levels)-1]
-	return shape{preset: s.preset, bare: s.preset == "" && isBare(s.Payload), depth: len(s.levels), root: s.levels[0], leaf: leaf}
+	bare := s.preset == "" && s.format == "" && isBare(s.Payload)
+	return shape{preset: s.preset, format: s.format, bare: bare, depth: len(s.levels), root: s.levels[0], leaf: leaf}
 }
 
 func isBare(payload []byte) bool {
@@ -88,7 +89,7 @@ func routeFor(key shape, members []sample) rules.Route {
 			fixed = append(fixed, level)
 		}
 	}
-	route := rules.Route{Name: decode.Excerpt(strings.Join(fixed, "-"), maxName), Preset: key.preset}
+	route := rules.Route{Name: decode.Excerpt(strings.Join(fixed, "-"), maxName), Preset: key.preset, Format: key.format}
 	device := strings.Join(levels[:last], "/")
 	switch {
 	case key.preset != "":
@@ -99,6 +100,7 @@ func routeFor(key shape, members []sample) rules.Route {
 		}
 	case slices.Contains(commandLevels, key.leaf):
 		route.Ignore = "Commands are not measurements."
+	case key.format == "influx": // Its lines name their devices.
 	case key.bare && device != "":
 		levels[last] = "{signal}"
 		route.Device, route.Signal = device, "{signal}"

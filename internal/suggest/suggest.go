@@ -96,6 +96,9 @@ func propose(topics []Topic) []rules.Route {
 	for _, t := range topics {
 		preset, needsTopic, _ := decode.Recognise(&t.Message)
 		s := sample{Topic: t, levels: strings.Split(t.Topic, "/"), preset: preset}
+		if preset == "" {
+			s.format = decode.RecogniseFormat(&t.Message)
+		}
 		if preset != "" && !needsTopic {
 			add(rules.Route{Name: preset, Preset: preset}, s)
 		} else {

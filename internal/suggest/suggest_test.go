@@ -61,6 +61,18 @@ func TestPresetsAreRecognised(t *testing.T) {
 	}, pasted(t, suggestions).Routes)
 }
 
+func TestFormatsAreRecognised(t *testing.T) {
+	topics := append(carrying("cpu,host=a idle=97", "lines/a/cpu", "lines/b/cpu"), carrying(`[{"bn":"a:","n":"t","v":1}]`, "packs/a")...)
+	suggestions, err := Routes(rules.Default(), append(topics, carrying("mode speed=3", "log/text")...))
+	require.NoError(t, err)
+	assert.ElementsMatch(t, []rules.Route{
+		{Name: "lines-cpu", Topic: "lines/{level2}/cpu", Format: "influx"},
+		{Name: "packs-a", Topic: "packs/a", Format: "senml"},
+		{Name: "log", Topic: "log/{signal}", Device: "log", Signal: "{signal}"},
+		{Name: "everything-else", Topic: "#"},
+	}, pasted(t, suggestions).Routes)
+}
+
 func TestTopicsWithARouteOfTheirOwnAreLeftAlone(t *testing.T) {
 	current := rules.Default()
 	current.Routes = []rules.Route{{Name: "b", Topic: "a"}, {Name: "rest", Topic: "#"}}

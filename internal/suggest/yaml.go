@@ -34,7 +34,8 @@ func YAML(suggestions []Suggestion) string {
 		}
 		r, marker := s.Route, "- "
 		for _, setting := range [][2]string{
-			{"name", r.Name}, {"preset", r.Preset}, {"topic", r.Topic}, {"device", r.Device}, {"signal", r.Signal}, {"ignore", r.Ignore},
+			{"name", r.Name}, {"preset", r.Preset}, {"topic", r.Topic}, {"format", r.Format},
+			{"device", r.Device}, {"signal", r.Signal}, {"ignore", r.Ignore},
 		} {
 			if setting[1] != "" {
 				text.WriteString(indent + marker + setting[0] + ": " + strconv.Quote(setting[1]) + "\n")

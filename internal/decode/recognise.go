@@ -1,0 +1,72 @@
+package decode
+
+import (
+	"slices"
+
+	"reckon/internal/decode/tape"
+	"reckon/internal/message"
+	"reckon/internal/rules"
+	"reckon/internal/topic"
+)
+
+func inspect(m *message.Message) *reading {
+	x := &reading{decoder: &Decoder{maxPayload: int(rules.Default().Limits.MaxPayload)}}
+	x.begin(m)
+	return x
+}
+
+// Recognise names the preset that reads m, if its topic or its payload shows one. With needsTopic,
+// the preset's default topics do not match m, so its route needs a topic of its own.
+func Recognise(m *message.Message) (name string, needsTopic, ok bool) {
+	x := inspect(m)
+	parsed := x.payload.parse(&route{}) == nil
+	for _, p := range presets {
+		if p.matchesByDefault(x, parsed) {
+			return p.name, false, true
+		}
+	}
+	for _, p := range presets {
+		if parsed && p.hasShape(x.tape) || p.marker != "" && x.levels.Index(p.marker) >= 0 {
+			return p.name, true, true
+		}
+	}
+	return "", false, false
+}
+
+func (p *preset) matchesByDefault(x *reading, parsed bool) bool {
+	return slices.ContainsFunc(p.topics, func(text string) bool {
+		pattern, err := topic.ParsePattern(text)
+		if err != nil || !pattern.Match(&x.levels, &x.captures) || p.claims != nil && !p.claims(x) {
+			return false
+		}
+		// A topic with no fixed start could be anyone's.
+		return pattern.Fixed() > 0 || parsed && p.hasShape(x.tape)
+	})
+}
+
+func (p *preset) hasShape(t *tape.Tape) bool {
+	document := t.First(tape.Root)
+	if t.AllObjects(document) {
+		document = t.First(document)
+	}
+	return slices.ContainsFunc(p.shape, func(paths []string) bool {
+		return !slices.ContainsFunc(paths, func(path string) bool { return t.Find(document, path) == tape.None })
+	})
+}
+
+// RecogniseFormat names the `format` that m needs, or is empty if the default reads it.
+func RecogniseFormat(m *message.Message) string {
+	x := inspect(m)
+	t := x.tape
+	switch {
+	case x.payload.parse(&route{}) != nil:
+	case t.AllObjects(t.First(tape.Root)) && senML.hasShape(t):
+		return "senml"
+	case t.Kind(t.First(tape.Root)) != tape.String:
+	case x.payload.parse(&route{Route: rules.Route{Format: "influx"}}) != nil:
+	// Text such as "mode speed=3" is a valid line too, so it takes a tag or a time to tell.
+	case t.Find(t.First(tape.Root), "timestamp") != tape.None || t.First(t.Member(t.First(tape.Root), "tags")) != tape.None:
+		return "influx"
+	}
+	return ""
+}
