@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"reckon/internal/broker"
 	"reckon/internal/config"
 	"reckon/internal/message"
 	"reckon/internal/rules"
@@ -118,11 +118,11 @@ func messageLines(ctx context.Context, name string, file io.ReadCloser, notes io
 
 // listen ends without an error when the time is up, or on Ctrl-C.
 func (in *tryInput) listen(ctx context.Context, a *app, configured *config.MQTT, timed bool) (messageSource, error) {
-	broker, err := in.brokerSettings(configured)
+	settings, err := in.brokerSettings(configured)
 	if err != nil {
 		return messageSource{}, err
 	}
-	listener, err := tap.Open(ctx, broker)
+	listener, err := tap.Open(ctx, settings)
 	if err != nil {
 		return messageSource{}, err
 	}
@@ -131,7 +131,7 @@ func (in *tryInput) listen(ctx context.Context, a *app, configured *config.MQTT,
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(*in.listenFor))
 		until = " for " + in.listenFor.String()
 	}
-	fmt.Fprintln(a.stderr, printable("Listening to "+strings.Join(broker.Topics, ", ")+" at "+broker.URL+until+". Ctrl-C stops."))
+	fmt.Fprintln(a.stderr, printable("Listening to "+strings.Join(settings.Topics, ", ")+" at "+settings.URL+until+". Ctrl-C stops."))
 	return messageSource{
 		next: func() (message.Message, error) {
 			m, err := listener.Next(ctx)
@@ -149,32 +149,24 @@ func (in *tryInput) listen(ctx context.Context, a *app, configured *config.MQTT,
 
 // brokerSettings lends the stream's login and certificates only to the broker that they are meant for.
 func (in *tryInput) brokerSettings(configured *config.MQTT) (config.MQTT, error) {
-	broker := config.MQTT{Topics: []string{"#"}}
-	if err := broker.SetURL(in.broker); err != nil {
-		return broker, fmt.Errorf("--mqtt %w", err)
+	settings := config.MQTT{Topics: []string{"#"}}
+	if err := settings.SetURL(in.broker); err != nil {
+		return settings, fmt.Errorf("--mqtt %w", err)
 	}
 	if configured != nil {
-		broker.Topics = configured.Topics
-		if hostOf(configured.URL) == hostOf(broker.URL) {
-			broker.TLS = configured.TLS
-			if broker.Username == "" {
-				broker.Username, broker.Password = configured.Username, configured.Password
+		settings.Topics = configured.Topics
+		if broker.Address(*configured) == broker.Address(settings) && broker.Encrypted(*configured) == broker.Encrypted(settings) {
+			settings.TLS = configured.TLS
+			if settings.Username == "" {
+				settings.Username, settings.Password = configured.Username, configured.Password
 			}
 		}
 	}
 	if in.topic != "" {
 		if err := config.CheckFilter(in.topic); err != nil {
-			return broker, fmt.Errorf("--topic %w", err)
+			return settings, fmt.Errorf("--topic %w", err)
 		}
-		broker.Topics = []string{in.topic}
+		settings.Topics = []string{in.topic}
 	}
-	return broker, nil
-}
-
-func hostOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return address
-	}
-	return strings.ToLower(parsed.Host)
+	return settings, nil
 }

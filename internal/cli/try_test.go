@@ -72,9 +72,28 @@ func TestTryListensToABroker(t *testing.T) {
 	assert.NotContains(t, got.stderr, "hunter2")
 }
 
+func TestTryListensOverTLS(t *testing.T) {
+	broker := testenv.NewMosquitto(t, testenv.MosquittoOptions{TLS: true, ClientCertificate: true})
+	broker.Publish(testenv.Message{Topic: "plant/7", Payload: []byte("21.5"), Retain: true})
+	listen := func(tls string) (exit int, output string) {
+		flag := savedConfig(t, "streams: {plant: {mqtt: {url: '"+broker.URL+"', topics: ['plant/#'], tls: {"+tls+"}}}}")
+		got := invoke(t, "", "try", flag, "--mqtt", broker.URL, "--count", "1", "--for", "1m")
+		return got.exit, got.stdout + got.stderr
+	}
+	authority := "ca_file: '" + broker.CAFile + "'"
+	exit, output := listen(authority + ", cert_file: '" + broker.CertFile + "', key_file: '" + broker.KeyFile + "'")
+	assert.Equal(t, exitFine, exit, output)
+	assert.Contains(t, output, "plant/7: stored")
+	for tls, fix := range map[string]string{"": "mqtt.tls.ca_file", authority: "mqtt.tls.cert_file"} {
+		exit, output := listen(tls)
+		assert.Equal(t, exitFailed, exit)
+		assert.Contains(t, output, fix)
+	}
+}
+
 func TestTryKeepsTheConfigsLoginFromOtherBrokers(t *testing.T) {
 	configured := &config.MQTT{URL: "ssl://ours:8883", Username: "reckon", Password: "hunter2", Topics: []string{"a"}}
-	for url, username := range map[string]string{"mqtts://ours": "reckon", "ssl://theirs": "", "tcp://ours": ""} {
+	for url, username := range map[string]string{"mqtts://ours": "reckon", "ssl://theirs": "", "tcp://ours": "", "tcp://ours:8883": ""} {
 		broker, err := (&tryInput{broker: url}).brokerSettings(configured)
 		require.NoError(t, err)
 		assert.Equal(t, username, broker.Username, url)

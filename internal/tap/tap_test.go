@@ -2,6 +2,7 @@ package tap
 
 import (
 	"context"
+	"strconv"
 	"testing"
 	"time"
 
@@ -23,6 +24,9 @@ func TestTapListensUnderItsOwnClientID(t *testing.T) {
 	listener, err := Open(ctx, settings)
 	require.NoError(t, err)
 	defer listener.Close()
+	twin, err := Open(ctx, settings) // Under one client id, this would throw the first off.
+	require.NoError(t, err)
+	twin.Close()
 	broker.Publish(testenv.Message{Topic: "other", Payload: []byte("2")}, testenv.Message{Topic: "plant/b", Payload: []byte("3")})
 
 	for _, want := range []struct {
@@ -34,9 +38,6 @@ func TestTapListensUnderItsOwnClientID(t *testing.T) {
 		assert.Equal(t, want.payload, string(m.Payload))
 		assert.Equal(t, want.retain, m.Retain)
 	}
-	options := listener.client.OptionsReader()
-	assert.Regexp(t, `^reckon-try-\w{12}$`, options.ClientID())
-	assert.True(t, options.CleanSession())
 
 	settings.Password = "wrong"
 	_, err = Open(ctx, settings)
@@ -46,5 +47,26 @@ func TestTapListensUnderItsOwnClientID(t *testing.T) {
 	_, err = listener.Next(ctx)
 	require.ErrorContains(t, err, "lost the connection")
 	_, err = Open(ctx, settings)
-	assert.ErrorContains(t, err, "cannot connect to the broker")
+	assert.ErrorContains(t, err, "correct --mqtt")
+}
+
+func TestRetainedMessagesDoNotHoldUpTheNextSubscription(t *testing.T) {
+	broker := testenv.NewMosquitto(t, testenv.MosquittoOptions{})
+	retained := []testenv.Message{{Topic: "b", Payload: []byte("1"), Retain: true}}
+	for i := range 2 * queueLength {
+		retained = append(retained, testenv.Message{Topic: "a/" + strconv.Itoa(i), Payload: []byte("1"), Retain: true})
+	}
+	broker.Publish(retained...)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	listener, err := Open(ctx, config.MQTT{URL: broker.URL, Topics: []string{"a/#", "b"}})
+	require.NoError(t, err)
+	defer listener.Close()
+	topics := map[string]bool{}
+	for range retained {
+		m, err := listener.Next(ctx)
+		require.NoError(t, err)
+		topics[m.Topic] = true
+	}
+	assert.Len(t, topics, len(retained))
 }
