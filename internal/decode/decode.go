@@ -4,8 +4,8 @@
 // Each makes a Reader of its own. Reading is a pure function of the rules, the message and the
 // earlier metadata that a History supplies, so a restart or a replay gives the same result.
 //
-// A message passes through these steps, each in the file of that name: router, payload, record,
-// facttime, leaf, signal, check and sink. The files preset_*.go and format_*.go hold what is
+// A message passes through these steps, each in the file of that name: router, when, payload, record,
+// facttime, walk, leaf, signal, check and sink. The files preset_*.go and format_*.go hold what is
 // particular to one producer or format.
 package decode
 
