@@ -49,7 +49,7 @@ func syntaxError(name, text string, err error) error {
 		reported, _ = strconv.Atoi(match[1])
 	}
 	// The parser often names the line on which the enclosing block starts, or the one after the slip.
-	for i, suspects := max(reported-2, 0), 0; i < len(lines) && suspects < maxSuspects; i++ {
+	for i, suspects := settingBefore(lines, reported), 0; i < len(lines) && suspects < maxSuspects; i++ {
 		if problem := slipIn(lines[i]); problem != "" {
 			if suspects++; isAtFault(lines, i, err) {
 				return &Error{name, i + 1, problem}
@@ -57,6 +57,16 @@ func syntaxError(name, text string, err error) error {
 		}
 	}
 	return &Error{name, firstFailing(lines, err, reported), "this is not valid YAML (" + complaint + "); check the indentation, quotes and brackets here and just above"}
+}
+
+// settingBefore returns the index of the last line before this line number that is no comment or blank.
+func settingBefore(lines []string, number int) int {
+	for i := min(number-2, len(lines)-1); i > 0; i-- {
+		if text := strings.TrimSpace(lines[i]); text != "" && text[0] != '#' {
+			return i
+		}
+	}
+	return 0
 }
 
 // firstFailing returns the number of the line with which the file starts to fail in this way.

@@ -71,6 +71,7 @@ func TestSlipsAreNamed(t *testing.T) {
 		"schedules:\n  audit: */5 * * * *":                            "line 2: a value that starts with *",
 		"temporal:\n  tls: {ca_file: \"C:\\certs\"}":                  "line 2: inside double quotes a backslash",
 		"```yaml\n" + clean + "```":                                   "line 1: this is a Markdown fence",
+		"database:\u00a0a=b\n# One.\n\n# Two.\n" + clean:              "line 1: a no-break space follows the colon",
 		"database:\u00a0a=b\n" + clean:                                "line 1: a no-break space follows the colon",
 		"streams:\n  a: {}\n b: {}\ndatabase: postgres://${A}:${B}@c": "line 3: this is not valid YAML",
 		inRoute("topic: a\n       device: b\n        signal: c"):      "line 6: this is not valid YAML",
