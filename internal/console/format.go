@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html/template"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -41,6 +42,8 @@ func templateFuncs(zone *time.Location) template.FuncMap {
 		"exact": func(t time.Time) template.HTML { return timeElement(t.In(zone), t.In(zone).Format(exactLayout)) },
 		"clock": func(t time.Time) template.HTML { return timeElement(t.In(zone), t.In(zone).Format(time.TimeOnly)) },
 
+		"prose":      prose,
+		"latest":     latestOf,
 		"cause":      describeCause,
 		"gapKind":    func(kind string) string { return gapKinds[kind] },
 		"timeSource": func(source any) string { return timeSources[fmt.Sprint(source)] },
@@ -55,6 +58,13 @@ func timeElement(t time.Time, shown string) template.HTML {
 	return template.HTML(fmt.Sprintf(`<time datetime="%s" title="%s">%s</time>`,
 		t.Format(time.RFC3339), template.HTMLEscapeString(t.Format(exactLayout)), template.HTMLEscapeString(shown)))
 }
+
+// prose sets what a sentence has in backticks as code.
+func prose(text string) template.HTML {
+	return template.HTML(backticks.ReplaceAllString(template.HTMLEscapeString(text), "<code>$1</code>"))
+}
+
+var backticks = regexp.MustCompile("`([^`]+)`")
 
 func ago(age time.Duration) string {
 	switch {
@@ -139,6 +149,13 @@ func valueOf(r store.Reading) string {
 		return numberOf(*r.Value)
 	}
 	return ""
+}
+
+func latestOf(r store.LatestReading) string {
+	if r.Type == string(decode.Boolean) && r.Value != nil && (*r.Value == 0 || *r.Value == 1) {
+		return strconv.FormatBool(*r.Value == 1)
+	}
+	return valueOf(r.Reading)
 }
 
 func numberOf(value float64) string {

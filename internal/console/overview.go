@@ -16,6 +16,7 @@ const (
 	// overviewQueries keeps one page from taking the connections that batches need.
 	overviewQueries = 3
 	listedCauses    = 5
+	namedDevices    = 3
 )
 
 type overviewPage struct {
@@ -85,6 +86,11 @@ func (s *streamState) load(ctx context.Context, v *visit, stream string, window 
 	}
 	if s.Devices, err = v.DB.Devices().Count(ctx, stream); err != nil {
 		return err
+	}
+	if s.Devices["down"]+s.Devices["late"] > 0 {
+		if s.worstDevices, err = v.DB.Devices().List(ctx, store.DeviceFilter{Stream: stream, Limit: namedDevices}); err != nil {
+			return err
+		}
 	}
 	if s.gaps, err = v.DB.Timeline(stream).Gaps(ctx, window, "", 1, 0); err != nil {
 		return err

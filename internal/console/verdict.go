@@ -19,9 +19,11 @@ type streamState struct {
 	store.Standing
 	settings config.Stream
 	Devices  map[string]int64
-	gaps     []store.GapEntry
-	Causes   []store.OpenCause
-	silences []store.Silence
+	// worstDevices are the first of those that are down or late.
+	worstDevices []store.Device
+	gaps         []store.GapEntry
+	Causes       []store.OpenCause
+	silences     []store.Silence
 	// empty means that nothing has ever arrived.
 	empty bool
 	// recount is the one that the visitor asked for, if it has ended.
@@ -153,7 +155,7 @@ func (e evidence) losses(s streamState) (findings []finding) {
 	for _, state := range []string{"down", "late"} {
 		if count := s.Devices[state]; count > 0 {
 			headline := plural(count, "device") + isOrAre(count) + state
-			findings = append(findings, finding{toneWarn, headline, headline + ".", s.Stream, "See which", e.link("/devices", "stream", s.Stream, "state", state)})
+			findings = append(findings, finding{toneWarn, headline, headline + nameSome(s.worstDevices, state, count), s.Stream, "See which", e.link("/devices", "stream", s.Stream, "state", state)})
 		}
 	}
 	if len(s.gaps) > 0 {
@@ -198,13 +200,24 @@ func (e evidence) setAside(s streamState) (findings []finding) {
 	return findings
 }
 
+var alertHeadlines = map[string]string{
+	"device":       "Devices have fallen silent",
+	"license":      "A licence needs attention",
+	"dead_letters": "Some values could not be stored",
+	"gap":          "Some data may never have arrived",
+}
+
 // otherAlerts adds the alerts that no finding stands for, so that a firing alert is never all clear.
 func (e evidence) otherAlerts(found []finding) (findings []finding) {
 	for _, alert := range e.alerts {
-		if alert.Stream != "" && slices.ContainsFunc(found, func(f finding) bool { return f.Stream == alert.Stream && f.Tone != toneQuiet }) {
-			continue
+		weight := toneOf(alert.Severity)
+		if alert.Silenced {
+			weight = toneWarn
 		}
-		findings = append(findings, finding{toneOf(alert.Severity), "An alert is firing", alert.Text, alert.Stream, "See the alert", e.link("/alerts")})
+		standsFor := func(f finding) bool { return f.Stream == alert.Stream && (f.Tone == toneBad || f.Tone == weight) }
+		if alert.Stream == "" || !slices.ContainsFunc(found, standsFor) {
+			findings = append(findings, finding{weight, cmp.Or(alertHeadlines[alert.Check], "An alert is firing"), alert.Text, alert.Stream, "See the alert", e.link("/alerts")})
+		}
 	}
 	return findings
 }
@@ -214,6 +227,23 @@ func (e evidence) alert(check, stream string) *store.Alert {
 		return &e.alerts[i]
 	}
 	return nil
+}
+
+// nameSome ends a sentence with the names of the devices in a state.
+func nameSome(devices []store.Device, state string, count int64) string {
+	var names []string
+	for _, device := range devices {
+		if device.State == state {
+			names = append(names, device.Device)
+		}
+	}
+	switch {
+	case names == nil:
+		return "."
+	case int64(len(names)) < count:
+		return ": " + strings.Join(names, ", ") + " and others."
+	}
+	return ": " + strings.Join(names, ", ") + "."
 }
 
 func isOrAre(count int64) string {

@@ -1,0 +1,64 @@
+package console
+
+import (
+	"encoding/csv"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"reckon/internal/store"
+)
+
+func TestThePlotKeepsSpikesAndMarksSubstitutedTimes(t *testing.T) {
+	r := newRig(t, `{}`)
+	r.Exec(`INSERT INTO reckon.landing (stream, topic, payload, arrived_at)
+		SELECT 'plant', 'oven', json_build_object('ts', CASE i WHEN 4000 THEN 5 ELSE 1772445600 + i END,
+			't', CASE i WHEN 1234 THEN 900 WHEN 1235 THEN -40 ELSE 20 + i % 3 END)::text::bytea, to_timestamp(1772445600 + i)
+		FROM generate_series(0, 11999) i`)
+	r.Drain()
+	page := r.get("/signals/1")
+	require.LessOrEqual(t, strings.Count(page, "<circle"), 2*plotColumns)
+	require.Contains(t, page, `href="/messages/1234?stream=plant" tabindex="-1"><title>900`+"\n2026-03-02 10:20:34 UTC")
+	require.Contains(t, page, `href="/messages/1235?stream=plant" tabindex="-1"><title>-40`)
+	require.Contains(t, page, "1 with a substituted time")
+	require.Equal(t, 1, strings.Count(page, `class="mark"`))
+	require.Equal(t, 1+12000, strings.Count(r.get("/signals/1/readings.csv"), "\n"))
+}
+
+func TestAFormulaInADownloadStaysText(t *testing.T) {
+	r := newRig(t, `{routes: [{topic: "#", signals: {"@s": {type: text}}}]}`)
+	r.Send("=1+1", `{"@s":"=SUM(A1)"}`, `{"@s":"-2+3"}`, `{"@s":"-5"}`, `{"@s":"a,\"b"}`)
+	rows, err := csv.NewReader(strings.NewReader(r.get("/signals/1/readings.csv"))).ReadAll()
+	require.NoError(t, err)
+	require.Len(t, rows, 5)
+	for i, want := range []string{"'=SUM(A1)", "'-2+3", "-5", `a,"b`} {
+		require.Equal(t, []string{"'=1+1", "'@s", want}, []string{rows[i+1][2], rows[i+1][3], rows[i+1][5]})
+	}
+	require.Equal(t, "' +1", inert(" +1"))
+	require.Equal(t, "'\tx", inert("\tx"))
+}
+
+func TestPagesOfReadingsKeepThoseOfOneInstant(t *testing.T) {
+	r := newRig(t, `{}`)
+	r.Send("oven", `{"ts":1772445600,"t":1}`, `{"ts":1772445600,"t":2}`, `{"ts":1772445600,"t":3}`, `{"ts":1772445601,"t":4}`)
+	var values []float64
+	require.NoError(t, r.Readings().Pages(t.Context(), 1, store.Window{}, 2, func(page []store.Reading) error {
+		for _, reading := range page {
+			values = append(values, *reading.Value)
+		}
+		return nil
+	}))
+	require.Equal(t, []float64{1, 2, 3, 4}, values)
+}
+
+func TestScalesHoldAnyValues(t *testing.T) {
+	for _, bounds := range [][2]float64{{0, 0}, {7, 7}, {-0.003, 0.001}, {1e18, 1e18 + 256}, {0, 5e-324}, {-math.MaxFloat64, math.MaxFloat64}} {
+		scale := scaleFor(bounds[0], bounds[1])
+		for _, value := range bounds {
+			require.InDelta(t, 50, float64(scale.place(value)), 50.001, bounds)
+		}
+		require.InDelta(t, 4, len(scale.ticks()), 3, bounds)
+	}
+}
