@@ -14,8 +14,11 @@ import (
 	"reckon/internal/message"
 )
 
-// maxRow is the most bytes in a row.
-const maxRow = 1 << 20
+// The most bytes and cells in a row. A spreadsheet has no more columns.
+const (
+	maxRow   = 1 << 20
+	maxCells = 16_384
+)
 
 // Faultf returns a fault in one line of the file.
 func Faultf(line int, format string, args ...any) error {

@@ -24,6 +24,8 @@ type Rows struct {
 	encoding  Encoding
 	separator string
 	row       Row
+	// size is the bytes of the row so far.
+	size int
 }
 
 // NewRows reads a file, which may be gzipped, from its first line.
@@ -51,6 +53,7 @@ func (r *Rows) SkipTo(line int) error {
 // After a fault in a row's quotes, it goes on with the next line.
 func (r *Rows) Read() (Row, error) {
 	for {
+		r.size = 0
 		line, err := r.line()
 		if err != nil {
 			return Row{}, err
@@ -70,6 +73,7 @@ func (r *Rows) line() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	r.size += len(raw) + 1
 	line, valid := r.encoding.decode(raw)
 	if !valid {
 		return "", Faultf(r.lines.number, "the text is not valid %s; name the right character set with --encoding", r.encoding.Name)
@@ -80,6 +84,9 @@ func (r *Rows) line() (string, error) {
 
 func (r *Rows) split(rest string) (err error) {
 	for more := true; more; {
+		if len(r.row.Cells) == maxCells {
+			return Faultf(r.row.Line, "the row has more than %d cells; check the file's line ends, or split the table", maxCells)
+		}
 		var cell string
 		if inside, quoted := r.cutOpeningQuote(rest); quoted {
 			if cell, rest, err = r.quoted(inside); err != nil {
@@ -124,7 +131,7 @@ func (r *Rows) quoted(rest string) (cell, after string, err error) {
 			return text.String() + part, after, nil
 		}
 		text.WriteString(part + "\n")
-		if rest, err = r.line(); errors.Is(err, io.EOF) || text.Len() > maxRow {
+		if rest, err = r.line(); errors.Is(err, io.EOF) || r.size > maxRow {
 			return "", "", Faultf(r.row.Line, `a quote opens here and is never closed; close it, or remove it`)
 		} else if err != nil {
 			return "", "", err

@@ -41,6 +41,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"a\n\"open,1\nb\n":                      "line 2: a quote opens",
 		"a\n\"" + strings.Repeat("x\n", maxRow): "line 2: a quote opens",
 		"a\n\"5\" pipe\",1\n":                   `line 2: " pipe\"" follows a closing quote`,
+		strings.Repeat(",", maxCells):           "line 1: the row has more than",
 		"a\nb\n\xff\n":                          "line 3: the text is not valid",
 		"a\n" + strings.Repeat("x", maxRow+1):   "line 2: the line is longer",
 	} {

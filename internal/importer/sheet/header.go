@@ -130,7 +130,7 @@ func climbToNames(rows []sampleRow, at int) int {
 
 var units = wordSet(`- s sec ms us min h d hz khz rpm m mm cm km µm um in ft g kg t lb l ml m3 m³ bar mbar barg pa hpa kpa mpa psi
 	c f k degc degf deg v mv kv volts a ma amps w kw mw wh kwh mwh var kva n nm kn ohm ph ppm ppb lux lx db rh pcs stk gpm lpm
-	utc local unit units einheit rn smp avg max tot`)
+	celsius fahrenheit kelvin percent utc local unit units einheit rn smp avg max tot`)
 
 // holdsUnits reports whether at least half of a row's cells look like units, and none like data.
 func holdsUnits(row sampleRow) bool {

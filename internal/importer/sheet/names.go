@@ -29,7 +29,7 @@ const (
 var (
 	timeWords = wordSet(`time timestamp ts datetime date epoch unix unixtime stamp zeit zeitstempel zeitpunkt uhrzeit datum
 		heure horodatage fecha hora ora tijd tid czas дата время 时间 日期 時刻 日時 日付`)
-	besideTimeWords = wordSet(`utc gmt local s ms us ns and und`)
+	besideTimeWords = wordSet(`utc gmt local s ms us ns and und string`)
 	bracketed       = regexp.MustCompile(`\(.*?\)|\[.*?\]`)
 	innerCapital    = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 )
@@ -59,9 +59,9 @@ func cleanName(name string) string { return norm.NFC.String(strings.Join(strings
 
 // nameColumns gives each column but the time's a key of its own, and says so where that is not its name.
 func nameColumns(names []string, isTime func(int) bool, f *Findings) []column {
-	taken := map[string]bool{}
+	taken := keys{}
 	for _, name := range names {
-		taken[cleanName(name)] = true
+		taken[cleanName(name)] = 1
 	}
 	var columns []column
 	seen := map[string]int{}
@@ -73,12 +73,12 @@ func nameColumns(names []string, isTime func(int) bool, f *Findings) []column {
 		c := column{index: i, key: name}
 		switch seen[name]++; {
 		case name == "":
-			c.key, c.unnamed = freeKey(fmt.Sprintf("column_%d", i+1), taken), true
+			c.key, c.unnamed = taken.free(fmt.Sprintf("column_%d", i+1)), true
 		case guessedTimeKeys[strings.ToLower(name)]:
-			c.key = freeKey(name+"_value", taken)
+			c.key = taken.free(name + "_value")
 			f.warn("column %d, %q, is stored as %q, since under its own name it would be taken for the row's time", i+1, name, c.key)
 		case seen[name] > 1:
-			c.key = freeKey(name, taken)
+			c.key = taken.free(name)
 			f.warn("column %d, %.60q, is stored as %.70q, since an earlier column has that name", i+1, name, c.key)
 		}
 		columns = append(columns, c)
@@ -86,11 +86,15 @@ func nameColumns(names []string, isTime func(int) bool, f *Findings) []column {
 	return columns
 }
 
-func freeKey(wanted string, taken map[string]bool) string {
+// keys holds the keys that are taken, each with the highest number that has been tried after it.
+type keys map[string]int
+
+func (taken keys) free(wanted string) string {
 	key := wanted
-	for n := 2; taken[key]; n++ {
-		key = fmt.Sprintf("%s_%d", wanted, n)
+	for taken[key] > 0 {
+		taken[wanted]++
+		key = fmt.Sprintf("%s_%d", wanted, taken[wanted])
 	}
-	taken[key] = true
+	taken[key] = 1
 	return key
 }

@@ -102,7 +102,7 @@ func TestCellsBecomeWhatTheyMean(t *testing.T) {
 	}{
 		{names: "id,on", rows: []string{"007,TRUE", "120,false"}, want: `{"id":"007","on":true} {"id":"120","on":false}`},
 		{names: "a,b", rows: []string{",n/a", "1,2", "3,"}, want: `{"b":"n/a"} {"a":1,"b":2} {"a":3}`, warning: `"n/a" on line 2`},
-		{names: "a", rows: []string{"n/a", "1", "2", "3"}, want: `{"a":"n/a"} {"a":1} {"a":2} {"a":3}`},
+		{names: "a", rows: []string{"n/a", "1", "2", "3"}, want: `{"a":"n/a"} {"a":1} {"a":2} {"a":3}`, warning: "null_values"},
 		{names: "a,b", rows: []string{",", "1,2"}, want: `{} {"a":1,"b":2}`, warning: "nothing but its time"},
 		{names: "a,b", rows: []string{"(12),(1)", "5,see"}, want: `{"a":-12,"b":"(1)"} {"a":5,"b":"see"}`},
 		{names: "a", rows: []string{"1.234"}, want: `{"a":1.234}`},
@@ -131,6 +131,13 @@ func TestEvidenceFarDownTheFileCounts(t *testing.T) {
 	c, err := convert(file, Options{})
 	if err != nil || c.times[0] != "2026-03-02 10:00:00" || c.payloads[0] != `{"a":1234}` || c.Encoding != "windows-1252" || c.EmptyCells != 2*sampleRows {
 		t.Errorf("got %+v (%v)", c.Table, err)
+	}
+}
+
+func TestANumberOfATimesLengthIsNotTheTime(t *testing.T) {
+	c, err := convert("VarName;TimeString;VarValue;Time_ms\nTemp;02.03.2026 10:00:00;21,5;46083416666,6667\n", Options{})
+	if err != nil || !slices.Equal(c.times, []string{"2026-03-02 10:00:00"}) {
+		t.Errorf("got %q (%v)", c.times, err)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"reckon/internal/importer/cell"
 	"reckon/internal/spelling"
@@ -56,9 +57,8 @@ func timeKinds(h header) []kind {
 		all := func(is func(cell.Stamp) bool, parse func(string) (cell.Stamp, bool)) bool {
 			return holdsMostly(h.data, column, func(text string) bool { s, ok := parse(text); return ok && is(s) })
 		}
-		isDated := func(s cell.Stamp) bool { return s.HasDate }
 		switch named := timeNameOf(name); {
-		case found[column] == number && named != notTime && all(isDated, cell.ParseStamp):
+		case found[column] == number && named != notTime && all(inThisCentury, cell.ParseStamp):
 			found[column] = dateTime
 			afterSerial = all(func(s cell.Stamp) bool { return s.Form == cell.Serial && !s.HasClock }, cell.ParseStamp)
 		case found[column] == number && named == onlyTime && afterSerial && all(func(s cell.Stamp) bool { return s.HasClock }, cell.ParseClock):
@@ -76,6 +76,12 @@ func timeKinds(h header) []kind {
 		}
 	}
 	return found
+}
+
+// inThisCentury tells a time from a number that only has a time's length, such as WinCC's Time_ms.
+func inThisCentury(s cell.Stamp) bool {
+	micros, _ := s.Micros(cell.DayFirst)
+	return time.UnixMicro(micros).UTC().Year()/100 == 20
 }
 
 func (r sampleRow) text(column int) string {
