@@ -1,5 +1,5 @@
-# Reckon and its three servers on one machine, reachable from that machine only.
-# Set RECKON_TOKEN and POSTGRES_PASSWORD before the first start if others use it too.
+# Reckon, its three servers and Grafana on one machine, reachable from that machine only.
+# Set RECKON_TOKEN, POSTGRES_PASSWORD and GRAFANA_PASSWORD before the first start if others use it too.
 name: reckon
 
 services:
@@ -76,7 +76,43 @@ services:
       interval: 10s
       start_period: 1m
 
+  grafana:
+    image: grafana/grafana:12.0.2
+    restart: unless-stopped
+    environment:
+      GRAFANA_PASSWORD: ${GRAFANA_PASSWORD:-reckon}
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:-reckon}
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/reckon.json
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
+      GF_ANALYTICS_CHECK_FOR_PLUGIN_UPDATES: "false"
+      GF_PLUGINS_PREINSTALL_DISABLED: "true"
+    ports: ["127.0.0.1:3000:3000"]
+    volumes:
+      - ./deploy/grafana/provisioning:/etc/grafana/provisioning:ro
+      - ./deploy/grafana/dashboards:/etc/grafana/dashboards:ro
+      - grafana:/var/lib/grafana
+    depends_on:
+      grafana-user: {condition: service_completed_successfully}
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]
+      interval: 10s
+      start_period: 1m
+
+  # Gives Grafana a login that can only read, once Reckon has migrated, and exits.
+  grafana-user:
+    image: timescale/timescaledb:2.19.3-pg17
+    restart: "no"
+    entrypoint: [psql, -q, -h, timescaledb, -U, reckon, -v, ON_ERROR_STOP=1, -f, /grafana/grants.sql, -f, /grafana/user.sql]
+    environment:
+      PGPASSWORD: ${POSTGRES_PASSWORD:-reckon}
+      GRAFANA_PASSWORD: ${GRAFANA_PASSWORD:-reckon}
+    volumes: ["./deploy/grafana:/grafana:ro"]
+    depends_on:
+      reckon: {condition: service_healthy}
+
 volumes:
+  grafana:
   timescaledb:
   mosquitto:
   temporal:

@@ -18,6 +18,7 @@ import (
 
 type composeService struct {
 	Image       string
+	Restart     string
 	Environment map[string]string
 	Healthcheck struct{ Test []string }
 	Ports       []struct {
@@ -34,12 +35,14 @@ func TestExtendedComposeFile(t *testing.T) {
 	var project struct{ Services map[string]composeService }
 	require.NoError(t, json.Unmarshal(output, &project))
 
-	require.Len(t, project.Services, 4)
+	require.Len(t, project.Services, 6)
 	for name, service := range project.Services {
 		if name != "reckon" {
 			require.Regexp(t, `:\d+\.\d+\.\d+`, service.Image, name)
 		}
-		require.NotEmpty(t, service.Healthcheck.Test, name)
+		if service.Restart != "no" {
+			require.NotEmpty(t, service.Healthcheck.Test, name)
+		}
 		for _, port := range service.Ports {
 			require.Equal(t, "127.0.0.1", port.HostIP, name)
 		}

@@ -14,6 +14,8 @@ const (
 	firstStretch    = 250
 	longestStretch  = 16_000
 	previewBytes    = 240
+	// listedRowCost is how many rows of a range can be read in the time of one row from a list.
+	listedRowCost = 4
 )
 
 // BrowseQuery selects archived messages. A zero field lets everything through.
@@ -221,20 +223,24 @@ func (s *archiveSearch) outcomes(ctx context.Context, stretch liveSegment) ([]st
 	return outcomes, err
 }
 
+func (s *archiveSearch) wants(outcome string) bool {
+	return s.query.Outcome == "" || s.query.Outcome == outcome
+}
+
 // matches returns the seqs of a stretch that pass the filters, ascending.
 func (s *archiveSearch) matches(ctx context.Context, stretch liveSegment, outcomes []string) ([]int64, error) {
 	var candidates []int64
 	for i, outcome := range outcomes {
-		if s.query.Outcome == "" || s.query.Outcome == outcome {
+		if s.wants(outcome) {
 			candidates = append(candidates, stretch.first+int64(i))
 		}
 	}
 	if len(candidates) == 0 {
 		return nil, nil
 	}
-	s.rowsRead += len(candidates)
-	if len(candidates) == len(outcomes) {
-		candidates = nil // a range is quicker to read than a list
+	s.rowsRead += min(listedRowCost*len(candidates), len(outcomes))
+	if listedRowCost*len(candidates) >= len(outcomes) {
+		candidates = nil
 	}
 	rows, err := s.db.pool.Query(ctx, `
 		SELECT seq, topic FROM reckon.archive
@@ -246,8 +252,9 @@ func (s *archiveSearch) matches(ctx context.Context, stretch liveSegment, outcom
 	defer rows.Close()
 	var seqs []int64
 	for rows.Next() {
-		if column := rows.RawValues(); s.query.Topic == nil || s.query.Topic(string(column[1])) {
-			seqs = append(seqs, bigintOf(column[0]))
+		column := rows.RawValues()
+		if seq := bigintOf(column[0]); s.wants(outcomes[seq-stretch.first]) && (s.query.Topic == nil || s.query.Topic(string(column[1]))) {
+			seqs = append(seqs, seq)
 		}
 	}
 	return slices.Compact(seqs), rows.Err()
