@@ -28,7 +28,7 @@ const (
 const beginWrite = `BEGIN ISOLATION LEVEL READ COMMITTED;
 	SET LOCAL idle_in_transaction_session_timeout = '30s';
 	SET LOCAL tcp_keepalives_idle = 15; SET LOCAL tcp_keepalives_interval = 5; SET LOCAL tcp_keepalives_count = 3;
-	SET LOCAL jit = off;
+	SET LOCAL jit = off; ` + dropDeafClient + `;
 	SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'`
 
 // querier is a pool or a transaction.
@@ -133,12 +133,14 @@ func (db *DB) checkServer(ctx context.Context) error {
 
 // write runs fn in a transaction and commits it durably. After an error the commit may still have happened.
 func (db *DB) write(ctx context.Context, fn func(pgx.Tx) error) error {
+	defer watchStalls(ctx, db.pool, stallPatience)()
 	return pgx.BeginTxFunc(ctx, db.pool, pgx.TxOptions{BeginQuery: beginWrite}, fn)
 }
 
 // snapshot runs fn's reads against one state of the database. Keep it short: it holds back vacuum.
 func (db *DB) snapshot(ctx context.Context, fn func(pgx.Tx) error) error {
-	const begin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off; SET LOCAL idle_in_transaction_session_timeout = '30s'`
+	const begin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off; SET LOCAL idle_in_transaction_session_timeout = '30s'; ` +
+		dropDeafClient
 	return pgx.BeginTxFunc(ctx, db.pool, pgx.TxOptions{BeginQuery: begin}, fn)
 }
 
