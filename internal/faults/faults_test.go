@@ -37,7 +37,7 @@ func chosenKinds(t *testing.T) (chosen []kind) {
 	if *kindsFlag == "" {
 		return everydayKinds
 	}
-	all := append(slices.Clone(everydayKinds), freezeInCopy)
+	all := append(slices.Clone(everydayKinds), freezeInCopy, retention)
 	for name := range strings.SplitSeq(*kindsFlag, ",") {
 		at := slices.IndexFunc(all, func(k kind) bool { return k.name == name })
 		require.GreaterOrEqual(t, at, 0, "there is no kind of fault %q; docs/faults.md lists them", name)

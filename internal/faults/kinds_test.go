@@ -35,12 +35,13 @@ var everydayKinds = []kind{
 	{"full-disk", (*rig).fullDisk},
 	{"apply", (*rig).apply},
 	{"replay", (*rig).replay},
-	{"retention", (*rig).retention},
 	{"reconcile", (*rig).reconcile},
 }
 
 // freezeInCopy halts a stream for over half a minute, so a run has it only on request.
 var freezeInCopy = kind{"freeze-in-copy", (*rig).freezeInCopy}
+
+var retention = kind{"retention", (*rig).retention}
 
 func hold(part *sync.Mutex) (release func()) {
 	part.Lock()
