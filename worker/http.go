@@ -4,8 +4,8 @@ import (
 	"context"
 	"net/http"
 
-	"reckon/internal/metrics"
 	"reckon/internal/console"
+	"reckon/internal/metrics"
 	"reckon/internal/server"
 )
 

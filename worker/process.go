@@ -19,6 +19,9 @@ const stopGrace = 8 * time.Second
 
 // connectTemporal makes the client, which dials on first use. Only the role process needs Temporal to answer.
 func (p *process) connectTemporal(ctx context.Context) error {
+	if !p.has(roleProcess) && !p.has(roleHTTP) {
+		return nil
+	}
 	installation, err := p.db.Installation(ctx)
 	if err != nil {
 		return err

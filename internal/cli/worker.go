@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"reckon/internal/config"
@@ -18,11 +20,28 @@ func workerCommand(a *app) *cobra.Command {
 	roles := cmd.Flags().StringSlice("roles", []string{"intake", "process", "http"}, "what this process does")
 	noMigrate := cmd.Flags().Bool("no-migrate", false, "refuse an old schema instead of migrating it")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		cfg, err := a.config(config.NeedAll)
+		if len(*roles) == 0 {
+			return errors.New("--roles is empty; name some of intake, process and http, or leave it out for all three")
+		}
+		cfg, err := a.config(needOfRoles(*roles))
 		if err != nil {
 			return err
 		}
 		return worker.Run(cmd.Context(), worker.Options{Config: cfg, Logger: a.log, Roles: *roles, NoMigrate: *noMigrate})
 	}
 	return cmd
+}
+
+// needOfRoles spares a worker the secrets of the roles that it does not have. Every role sends alerts.
+func needOfRoles(roles []string) config.Need {
+	needs := map[string]config.Need{
+		"intake":  config.NeedMQTT,
+		"process": config.NeedTemporal,
+		"http":    config.NeedHTTP | config.NeedTemporal,
+	}
+	need := config.NeedDatabase | config.NeedAlerts
+	for _, role := range roles {
+		need |= needs[role]
+	}
+	return need
 }
