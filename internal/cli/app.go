@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"path/filepath"
 
 	"reckon/internal/config"
 )
@@ -40,7 +41,16 @@ func (a *app) config(need config.Need) (*config.Config, error) {
 		return nil, err
 	}
 	if need&config.NeedDatabase != 0 && cfg.Database == "" {
-		return nil, fmt.Errorf("%s names no database; add one, as in database: postgres://reckon@localhost/reckon, or start `reckon dev`", cfg.File)
+		return nil, noDatabase(cfg.File)
 	}
 	return cfg, nil
+}
+
+// noDatabase does not tell users of `reckon dev` to add one, since it would then refuse to start.
+func noDatabase(configFile string) error {
+	devFolder := filepath.Join(filepath.Dir(configFile), filepath.Dir(config.ConnectionsFile))
+	if _, err := os.Stat(devFolder); err == nil {
+		return fmt.Errorf("the servers for %s are not running; start `reckon dev` in another terminal, and it will find their data again", configFile)
+	}
+	return fmt.Errorf("%s names no database; add one, as in database: postgres://reckon@localhost/reckon, or start `reckon dev`", configFile)
 }

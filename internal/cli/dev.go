@@ -84,7 +84,7 @@ func (d *devRun) serve(ctx context.Context, stack *devstack.Stack, cfg *config.C
 	group.Go(func() error {
 		return worker.Run(ctx, worker.Options{Config: cfg, Logger: d.log, Ready: func(httpAddress string) {
 			addresses.HTTP = httpAddress
-			d.announce(addresses, cfg)
+			d.announce(addresses, stack.Psql(), cfg)
 			if d.demo {
 				group.Go(func() error { return demo.Run(ctx, addresses.MQTT) })
 			}
@@ -93,7 +93,7 @@ func (d *devRun) serve(ctx context.Context, stack *devstack.Stack, cfg *config.C
 	return group.Wait()
 }
 
-func (d *devRun) announce(addresses devstack.Addresses, cfg *config.Config) {
+func (d *devRun) announce(addresses devstack.Addresses, psql string, cfg *config.Config) {
 	fmt.Fprintln(d.stdout)
 	places := newTable(d.stdout)
 	places.row("  Console", "http://"+addresses.HTTP)
@@ -109,6 +109,7 @@ func (d *devRun) announce(addresses devstack.Addresses, cfg *config.Config) {
 		source = "A simulated plant is publishing; a few of its devices are faulty on purpose."
 	}
 	fmt.Fprintf(d.stdout, "\n%s\nIn another terminal, in this folder, try `%[2]s status`, `%[2]s dead-letters` and `%[2]s reconcile`.\n", source, invocation())
+	fmt.Fprintf(d.stdout, "For SQL: %s\n", psql)
 	fmt.Fprint(d.stdout, "Reckon is ready. Ctrl-C stops everything.\n\n")
 }
 

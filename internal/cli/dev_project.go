@@ -45,20 +45,29 @@ func (p devProject) check() error {
 	return nil
 }
 
-// claim keeps a second run, with another --dir, from redirecting this folder's
-// commands. Release removes the connections, since others may take the ports.
+// claim keeps a second run, with another --dir, from redirecting this folder's commands. The
+// connections go with the run, even a killed one, since another folder's servers may take the ports.
 func (p devProject) claim(data *devstack.Folder) (release func(), err error) {
-	forget := func() { _ = os.Remove(p.connectionsFile()) }
-	if sameFile(p.stateDir(), data.Path) {
-		return forget, nil
-	}
-	lock, err := devstack.Lock(p.stateDir())
+	connections, err := filepath.Abs(p.connectionsFile())
 	if err != nil {
 		return nil, err
 	}
+	unlock := func() error { return nil }
+	if !sameFile(p.stateDir(), data.Path) {
+		lock, err := devstack.Lock(p.stateDir())
+		if err != nil {
+			return nil, err
+		}
+		unlock = lock.Unlock
+	}
+	dismiss, err := devstack.OnDeath(`rm -f "$1"`, connections)
+	if err != nil {
+		return nil, errors.Join(err, unlock())
+	}
 	return func() {
-		forget()
-		_ = lock.Unlock()
+		_ = os.Remove(connections)
+		dismiss()
+		_ = unlock()
 	}, nil
 }
 

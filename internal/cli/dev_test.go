@@ -106,6 +106,7 @@ func TestDevDemoRunsStopsAndFindsItsDataAgain(t *testing.T) {
 	for server := range f.ports() {
 		require.Contains(t, dev.Stdout(), f.address(server), server)
 	}
+	require.Contains(t, dev.Stdout(), fmt.Sprintf(" -h 127.0.0.1 -p %d -U reckon\n", f.ports()["postgres"]))
 	require.Len(t, f.listening(), 5)
 	f.waitForRows("readings WHERE device = 'line-a/oven-1' AND signal = 'temp' AND value BETWEEN 170 AND 190")
 	f.waitForRows("open_dead_letters WHERE code = 'bad_timestamp'")
@@ -121,13 +122,14 @@ func TestDevDemoRunsStopsAndFindsItsDataAgain(t *testing.T) {
 	dev.Signal(os.Interrupt)
 	require.Zero(t, dev.Wait().ExitCode)
 	require.Empty(t, f.listening())
-	require.Contains(t, testenv.Run(t, f.path, "reconcile").Stderr, "start `reckon dev`")
+	require.Contains(t, testenv.Run(t, f.path, "reconcile").Stderr, "are not running; start `reckon dev`")
 
 	dev = f.start(testenv.Command{Args: []string{"dev"}})
 	require.Equal(t, ports, f.ports())
 	require.GreaterOrEqual(t, f.count("messages"), messages)
 	dev.Kill()
 	testenv.Eventually(t, "the servers to stop by themselves", func() bool { return len(f.listening()) == 0 })
+	require.NoFileExists(t, filepath.Join(f.path, config.ConnectionsFile))
 
 	dev = f.start(testenv.Command{Args: []string{"dev"}})
 	require.GreaterOrEqual(t, f.count("messages"), messages)

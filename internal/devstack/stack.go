@@ -3,7 +3,10 @@ package devstack
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"path/filepath"
+	"strconv"
 	"syscall"
 
 	"golang.org/x/sync/errgroup"
@@ -80,6 +83,15 @@ func (s *Stack) Addresses() Addresses {
 		Temporal: s.temporal.Address(), TemporalUI: "http://" + loopback(s.ports.TemporalUI),
 		HTTP: loopback(s.ports.HTTP),
 	}
+}
+
+// Psql returns a shell command that opens the database. A PostgreSQL that we installed is not on PATH.
+func (s *Stack) Psql() string {
+	program := "psql"
+	if firstOnPath(program) == "" {
+		program = strconv.Quote(filepath.Join(filepath.Dir(s.postgres.program.Path), program))
+	}
+	return fmt.Sprintf("%s -h 127.0.0.1 -p %d -U %s", program, s.ports.Postgres, devName)
 }
 
 // servers is in the order of stopping.
