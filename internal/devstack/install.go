@@ -29,6 +29,7 @@ func (t Toolbox) install(ctx context.Context, need Need, prefix string) (Program
 		t.Progress = io.Discard
 	}
 	var failures []string
+	fix := fmt.Sprintf("install it and put `%s` on PATH, or name its folder in %s", need.executable, ServerPathVariable)
 	for _, way := range t.installers(need, prefix) {
 		if ctx.Err() != nil {
 			break
@@ -41,6 +42,9 @@ func (t Toolbox) install(ctx context.Context, need Need, prefix string) (Program
 			}
 			err = unusable(prefix)
 		}
+		if errors.Is(err, errNoConsent) {
+			fix = fmt.Sprintf("run `%s`, and try again", sudoApt(need.apt))
+		}
 		failures = append(failures, fmt.Sprintf("%s: %v", way.name, err))
 	}
 	if ctx.Err() != nil {
@@ -49,8 +53,7 @@ func (t Toolbox) install(ctx context.Context, need Need, prefix string) (Program
 	if len(failures) == 0 {
 		failures = []string{"no package manager that has it is on PATH"}
 	}
-	return Program{}, fmt.Errorf("%s was not found and could not be installed (%s): install it and put `%s` on PATH, or name its folder in %s",
-		need.title, strings.Join(failures, "; "), need.executable, ServerPathVariable)
+	return Program{}, fmt.Errorf("%s was not found and could not be installed (%s): %s", need.title, strings.Join(failures, "; "), fix)
 }
 
 func unusable(prefix string) error {
@@ -116,12 +119,16 @@ func (t Toolbox) brew(ctx context.Context, brew, formula string) ([]string, erro
 	return binDirs(string(bytes.TrimSpace(prefix))), err
 }
 
+var errNoConsent = errors.New("sudo needs your consent")
+
+// sudoApt updates first, since a fresh machine has no package lists.
+func sudoApt(name string) string { return "sudo apt-get update && sudo apt-get install " + name }
+
 func (t Toolbox) apt(ctx context.Context, name string) ([]string, error) {
 	aptGet := []string{"env", "DEBIAN_FRONTEND=noninteractive", "apt-get"}
 	if os.Geteuid() != 0 {
-		command := "sudo apt-get install " + name
-		if t.Confirm == nil || !t.Confirm(fmt.Sprintf("Run `%s`? It may also start a system service.", command)) {
-			return nil, fmt.Errorf("`%s` needs your consent", command)
+		if t.Confirm == nil || !t.Confirm(fmt.Sprintf("Run `%s`? It may also start a system service.", sudoApt(name))) {
+			return nil, errNoConsent
 		}
 		aptGet = append([]string{"sudo"}, aptGet...)
 	}

@@ -94,7 +94,7 @@ func TestGetFallsBackToAptAndAsksBeforeSudo(t *testing.T) {
 	asked := false
 	if os.Geteuid() != 0 {
 		_, err := Toolbox{}.Get(t.Context(), NeedMosquitto())
-		require.ErrorContains(t, err, "`sudo apt-get install mosquitto` needs your consent")
+		require.ErrorContains(t, err, "run `sudo apt-get update && sudo apt-get install mosquitto`, and try again")
 		require.NoFileExists(t, filepath.Join(bin, "mosquitto"))
 	}
 	_, err := Toolbox{Confirm: func(string) bool { asked = true; return true }}.Get(t.Context(), NeedMosquitto())
