@@ -15,6 +15,16 @@ type appliedRules struct {
 	Changed bool   `json:"changed"`
 }
 
+func (r appliedRules) sentence() string {
+	switch {
+	case !r.Changed:
+		return fmt.Sprintf("%s: unchanged, at version %d.", r.Stream, r.Version)
+	case r.Version == 1:
+		return r.Stream + ": the rules are now version 1. The stream is new, so start or restart the workers with this file."
+	}
+	return fmt.Sprintf("%s: the rules are now version %d, from the next batch on.", r.Stream, r.Version)
+}
+
 func applyCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "apply",
@@ -40,12 +50,8 @@ func applyCommand(a *app) *cobra.Command {
 					return err
 				}
 				results = append(results, appliedRules{name, applied.Version, applied.Changed})
-				switch {
-				case *asJSON:
-				case applied.Changed:
-					fmt.Fprintf(a.stdout, "%s: the rules are now version %d, from the next batch on.\n", name, applied.Version)
-				default:
-					fmt.Fprintf(a.stdout, "%s: unchanged, at version %d.\n", name, applied.Version)
+				if !*asJSON {
+					fmt.Fprintln(a.stdout, results[len(results)-1].sentence())
 				}
 			}
 			if *asJSON {
