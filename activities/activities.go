@@ -33,6 +33,7 @@ func Register(r worker.ActivityRegistry, d Deps) {
 	register(r, flow.RegisterReplayActivity, d.registerReplay)
 	register(r, flow.AdvanceReplayActivity, d.advanceReplay)
 	register(r, flow.CancelReplayActivity, d.cancelReplay)
+	register(r, flow.ExpireActivity, d.expire)
 	registerChecks(r, d.Checks)
 }
 

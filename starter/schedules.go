@@ -34,6 +34,7 @@ func schedules(c config.Schedules) []schedule {
 		{name: "freshness", workflow: flow.FreshnessWorkflow, when: c.Freshness, timeout: 2 * time.Minute},
 		{name: "license", workflow: flow.LicenseWorkflow, when: c.License, timeout: 10 * time.Minute, atStart: true},
 		{name: "dead_letters", workflow: flow.DeadLetterRateWorkflow, when: c.DeadLetters, timeout: 2 * time.Minute},
+		{name: "retention", workflow: flow.RetentionWorkflow, when: c.Retention, timeout: 6 * time.Hour},
 		{name: "audit", workflow: flow.AuditWorkflow, when: c.Audit, timeout: 10 * time.Minute},
 	}
 }

@@ -22,6 +22,7 @@ type Registry interface {
 func Register(r Registry) {
 	r.RegisterWorkflowWithOptions(batch, workflow.RegisterOptions{Name: flow.BatchWorkflow})
 	r.RegisterWorkflowWithOptions(replay, workflow.RegisterOptions{Name: flow.ReplayWorkflow})
+	r.RegisterWorkflowWithOptions(retention, workflow.RegisterOptions{Name: flow.RetentionWorkflow})
 	registerChecks(r)
 }
 

@@ -17,6 +17,8 @@ func commands(a *app) []*cobra.Command {
 		deadLettersCommand(a),
 		replayCommand(a),
 		traceCommand(a),
+		writeOffCommand(a),
+		reportCommand(a),
 		devicesCommand(a),
 		alertsCommand(a),
 		silenceCommand(a),

@@ -83,6 +83,9 @@ func printRecount(w io.Writer, cfg *config.Config, r store.Recount) {
 	if r.Gaps > 0 {
 		fmt.Fprintf(w, "  %s upstream: the books cannot count what never reached Reckon. See the view reckon.gaps.\n", plural(r.Gaps, "gap"))
 	}
+	for _, off := range r.WriteOffs {
+		fmt.Fprintf(w, "  Written off: %s, %s\n", describeWriteOff(cfg, off), signed(off.Signature))
+	}
 	for _, discrepancy := range r.Discrepancies {
 		fmt.Fprintf(w, "  ! %s\n", discrepancy.Text)
 	}

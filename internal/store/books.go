@@ -45,6 +45,7 @@ type Recount struct {
 	Balanced bool   `json:"balanced"`
 	Counts
 	Discrepancies []Discrepancy `json:"discrepancies"`
+	WriteOffs     []WriteOff    `json:"write_offs,omitempty"`
 	// From and To are the edges that were used. Widened means that one fell in expired time and moved to its minute.
 	From    time.Time `json:"from,omitzero"`
 	To      time.Time `json:"to,omitzero"`
@@ -152,7 +153,9 @@ func (b Books) recountFrom(ctx context.Context, stream string, asked Window, sta
 		r.fail(unledgered(position, start.TailSeq))
 	}
 	r.checkEquations()
-	return r, nil
+	var err error
+	r.WriteOffs, err = listWriteOffs(ctx, b.db.pool, stream, Window{r.From, r.To})
+	return r, err
 }
 
 func (r *Recount) add(span recountedSpan) {
@@ -196,8 +199,7 @@ type recountedSpan struct {
 
 // recountStep recounts the next few spans, and looks into those that do not balance.
 func recountStep(ctx context.Context, tx pgx.Tx, stream string, fromSeq, toSeq int64, window Window) ([]recountedSpan, error) {
-	spans, err := collect[recountedSpan](ctx, tx, `SELECT * FROM reckon.recount_step($1, $2, $3, $4, $5)`,
-		stream, fromSeq, toSeq, window.from(), window.to())
+	spans, err := spanVerdicts(ctx, tx, stream, fromSeq, toSeq, window)
 	for i := 0; err == nil && i < len(spans); i++ {
 		if !spans[i].Balanced {
 			spans[i].Discrepancy, err = diagnose(ctx, tx, stream, spans[i].FirstSeq)

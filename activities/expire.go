@@ -1,0 +1,27 @@
+package activities
+
+import (
+	"context"
+	"errors"
+
+	"reckon/internal/flow"
+)
+
+// expire tries every stream, whatever becomes of the others.
+func (d Deps) expire(ctx context.Context, _ struct{}) (flow.RetentionReport, error) {
+	report := flow.RetentionReport{Held: map[string]string{}}
+	var errs []error
+	for stream, age := range d.Pipeline.Retentions() {
+		expiry, err := d.DB.Retention(stream).Run(ctx, age)
+		errs = append(errs, err)
+		report.Segments, report.Messages = report.Segments+expiry.Segments, report.Messages+expiry.Messages
+		if expiry.Messages > 0 {
+			d.Log.Info("archived messages have expired", "stream", stream, "messages", expiry.Messages)
+		}
+		if expiry.Held != "" {
+			report.Held[stream] = expiry.Held
+			d.Log.Warn("retention keeps messages that are old enough to expire", "stream", stream, "reason", expiry.Held)
+		}
+	}
+	return report, errors.Join(errs...)
+}

@@ -1,0 +1,15 @@
+package flow
+
+// The names of the Retention workflow and its activity.
+const (
+	RetentionWorkflow = "Retention"
+	ExpireActivity    = "Expire"
+)
+
+// RetentionReport is what one run of retention dropped.
+type RetentionReport struct {
+	Segments int   `json:"segments"`
+	Messages int64 `json:"messages"`
+	// Held says, by stream, why messages that are old enough had to stay.
+	Held map[string]string `json:"held,omitempty"`
+}

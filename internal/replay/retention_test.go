@@ -1,0 +1,132 @@
+package replay_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"reckon/internal/replay"
+	"reckon/internal/report"
+	"reckon/internal/selection"
+	"reckon/internal/store"
+)
+
+// expire runs retention as if all that is archived were old enough.
+func (s *site) expire() store.Expiry {
+	s.t.Helper()
+	expiry, err := s.Retention(plant).Run(s.t.Context(), time.Microsecond)
+	require.NoError(s.t, err)
+	return expiry
+}
+
+func (s *site) report() report.Report {
+	s.t.Helper()
+	r, err := report.Gather(s.t.Context(), s.DB.DB, []string{plant}, store.Window{From: time.Now().Add(-time.Hour)}, time.UTC)
+	require.NoError(s.t, err)
+	return r
+}
+
+func TestOpenDeadLettersOutliveTheArchive(t *testing.T) {
+	s := newSite(t, `{routes: [{topic: kiln, signals: {b: {max: 1}}}]}`)
+	s.Send("kiln", "1", `{"a":2,"b":3}`)
+	s.Send("<b>press", "4")
+	assert.Equal(t, store.Expiry{Segments: 1, Messages: 3}, s.expire())
+	s.Send("kiln", "5")
+	assert.EqualValues(t, 3, s.sound().Expired)
+	assert.Equal(t, []string{`{"a":2,"b":3}`, "4"}, s.rows(`SELECT convert_from(payload, 'UTF8') FROM reckon.open_dead_letters ORDER BY seq`))
+	assert.Equal(t, []store.Custody{store.Expired, store.Kept}, []store.Custody{s.trace(0).Custody, s.trace(1).Custody})
+	assert.Zero(t, s.Int(`SELECT count(*) FROM reckon.outcome_runs`))
+	var page strings.Builder
+	require.NoError(t, s.report().Document().WriteHTML(&page))
+	assert.Contains(t, page.String(), "&lt;b&gt;press")
+	assert.False(t, s.report().Clean)
+
+	s.apply(tenfold)
+	assert.EqualValues(t, 2, s.replay(deadLetters).Mended)
+	_, err := replay.Start(t.Context(), s.DB.DB, nil, request(everything))
+	require.ErrorContains(t, err, "--partial")
+	s.replay(selection.Selection{All: true, Partial: true})
+	assert.Equal(t, []string{"0 1", "1 2", "1 3", "2 40", "3 50"}, s.values())
+	s.expire()
+	assert.EqualValues(t, 4, s.sound().Expired)
+	assert.Zero(t, s.Int(`SELECT count(*) FROM reckon.kept_messages`))
+	after := s.report()
+	assert.True(t, after.Clean)
+	assert.Len(t, after.Streams[0].Replays, 2)
+	var stored int64
+	for _, day := range after.Streams[0].Days {
+		stored += day.Stored
+	}
+	assert.EqualValues(t, 4, stored)
+}
+
+func TestSparkplugDataOutlivesItsBirth(t *testing.T) {
+	birth := func(name string) string { return "\x12\x09\x0a\x01" + name + "\x10\x01\x20\x03\x50\x01" }
+	const data = "\x12\x04\x10\x01\x50\x07"
+	s := newSite(t, `{routes: [{topic: other}]}`)
+	s.Send("spBv1.0/g/NBIRTH/n", birth("x"), birth("y"))
+	_, err := s.Problems().Dismiss(t.Context(), s.Int(`SELECT id FROM reckon.problems`), operator)
+	require.NoError(t, err)
+	s.Send("spBv1.0/g/NDATA/n", data)
+	s.Send("spBv1.0/g/NBIRTH/n", birth("z"))
+	s.expire()
+	s.Send("spBv1.0/g/NDATA/n", data)
+	assert.Equal(t, []string{"1", "3"}, s.rows(`SELECT seq::text FROM reckon.metadata ORDER BY seq`))
+
+	s.apply(`{routes: [{preset: sparkplug}]}`)
+	s.replay(deadLetters)
+	assert.Equal(t, []string{"2 y", "4 z"}, s.rows(`SELECT concat_ws(' ', seq, signal) FROM reckon.readings WHERE value = 7 ORDER BY seq`))
+	s.sound()
+}
+
+func TestRetentionWaitsForBatchesAndReplays(t *testing.T) {
+	s := newSite(t, `{}`)
+	s.Land(plant, "kiln", "1")
+	_, err := s.Pipeline.Archive(t.Context(), plant, 0)
+	require.NoError(t, err)
+	assert.Contains(t, s.expire().Held, "processed")
+	s.Drain()
+	r := s.start(everything)
+	assert.Contains(t, s.expire().Held, "Replay")
+	s.run(r, time.Minute)
+	assert.EqualValues(t, 1, s.expire().Messages)
+}
+
+func TestAWriteOffBalancesTheBooksAndStaysVisible(t *testing.T) {
+	s := newSite(t, `{}`)
+	s.Send("kiln", "1", "2", "3", "4")
+	s.Land(plant, "kiln", "5")
+	s.Exec(`DELETE FROM reckon.landing; DELETE FROM reckon.archive WHERE seq = 0;
+		UPDATE reckon.archive SET payload = '9' WHERE seq = 1; DELETE FROM reckon.facts WHERE seq = 2`)
+	assert.Contains(t, s.expire().Held, "does not balance")
+	writeOff := func(results, dryRun bool) int64 {
+		_, mendable, err := s.Books().WriteOff(t.Context(), store.WriteOffRequest{Stream: plant, Results: results, DryRun: dryRun, Signature: operator})
+		require.NoError(t, err)
+		return mendable
+	}
+	writeOff(true, true)
+	assert.Zero(t, s.Recount(plant).WrittenOff)
+	assert.EqualValues(t, 1, writeOff(false, false))
+	assert.False(t, s.Recount(plant).Balanced)
+	writeOff(true, false)
+	assert.Equal(t, store.Counts{Received: 5, Archived: 1, WrittenOff: 4, Stored: 1, Facts: 1}, s.sound().Counts)
+	assert.Equal(t, operator, s.trace(0).WriteOff.Signature)
+
+	assert.EqualValues(t, 3, s.replay(everything).Skipped)
+	assert.EqualValues(t, 1, s.expire().Messages)
+	s.sound()
+	assert.Len(t, s.report().Streams[0].Books.WriteOffs, 3)
+}
+
+func TestAReportAcceptsOnlyAGapThatASilenceCovers(t *testing.T) {
+	s := newSite(t, `{}`)
+	s.Exec(`INSERT INTO reckon.gap_log (stream, kind, started_at, ended_at) VALUES ('plant', 'silent', now() - interval '20 min', now() - interval '10 min')`)
+	const silence = `INSERT INTO reckon.silences (stream, starts_at, ends_at, reason, created_by) VALUES ('plant', now() - $1::interval, now(), 'Service.', 'test')`
+	s.Exec(silence, 15*time.Minute)
+	assert.False(t, s.report().Clean)
+	s.Exec(silence, 25*time.Minute)
+	assert.True(t, s.report().Clean)
+}

@@ -1,0 +1,161 @@
+package report
+
+import (
+	_ "embed"
+	"fmt"
+	"html/template"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"reckon/internal/store"
+)
+
+// Document is a report in words and tables, so that text and HTML say the same. Nothing in it is escaped.
+type Document struct {
+	Title, Subtitle string
+	Chapters        []Chapter
+}
+
+// Chapter is about one stream.
+type Chapter struct {
+	Stream, Verdict string
+	Clean           bool
+	Sections        []Section
+}
+
+// Section is some sentences and a table.
+type Section struct {
+	Title    string
+	Notes    []string
+	Headings []string
+	Rows     [][]string
+}
+
+//go:embed report.html
+var pageText string
+
+var page = template.Must(template.New("report").Parse(pageText))
+
+// WriteHTML writes one page that loads nothing else.
+func (d Document) WriteHTML(w io.Writer) error { return page.Execute(w, d) }
+
+// Document lays the report out.
+func (r Report) Document() Document {
+	d := Document{
+		Title:    "Reckon report",
+		Subtitle: fmt.Sprintf("Messages that arrived from %s up to %s (%s). Made at %s.", r.moment(r.From, "the start"), r.moment(r.To, "now"), r.zone, r.at(r.MadeAt)),
+	}
+	for i := range r.Streams {
+		s := &r.Streams[i]
+		chapter := Chapter{Stream: s.Stream, Verdict: verdict(s), Clean: len(s.Findings) == 0}
+		chapter.Sections = append([]Section{r.books(s.Books), days(s.Days)}, slices.Concat(r.losses(s), r.actions(s))...)
+		d.Chapters = append(d.Chapters, chapter)
+	}
+	return d
+}
+
+func verdict(s *Stream) string {
+	text := strings.Join(s.Findings, " ")
+	if text == "" {
+		text = "The books balance, no dead letter is open, and no gap is unexplained."
+	}
+	if s.Books.WrittenOff > 0 {
+		text += fmt.Sprintf(" Messages written off: %d.", s.Books.WrittenOff)
+	}
+	return text
+}
+
+func (r Report) at(t time.Time) string { return t.In(r.zone).Format(time.RFC3339) }
+
+func (r Report) moment(t time.Time, open string) string {
+	if t.IsZero() {
+		return open
+	}
+	return r.at(t)
+}
+
+func cells(values ...any) []string {
+	row := make([]string, len(values))
+	for i, value := range values {
+		row[i] = fmt.Sprint(value)
+	}
+	return row
+}
+
+func list[T any](title, headings string, items []T, row func(T) []string) Section {
+	section := Section{Title: title, Headings: strings.Split(headings, ", ")}
+	for _, item := range items {
+		section.Rows = append(section.Rows, row(item))
+	}
+	if len(items) == 0 {
+		section.Notes = []string{"None."}
+	}
+	return section
+}
+
+func (r Report) books(b store.Recount) Section {
+	notes := []string{
+		fmt.Sprintf("%d received: %d pending, %d archived, %d expired, %d written off.", b.Received, b.Pending, b.Archived, b.Expired, b.WrittenOff),
+		fmt.Sprintf("%d archived: %d stored, %d partial, %d dead, %d ignored, %d duplicate, %d in flight.",
+			b.Archived, b.Stored, b.Partial, b.Dead, b.Ignored, b.Duplicate, b.InFlight),
+		"Archived messages were recounted for this report, and expired ones before they were dropped. The books cannot count what never reached Reckon.",
+	}
+	if b.Widened {
+		notes = append(notes, fmt.Sprintf("An edge fell where messages are gone, so the range was widened to whole minutes: %s to %s.",
+			r.moment(b.From, "the start"), r.moment(b.To, "now")))
+	}
+	for _, discrepancy := range b.Discrepancies {
+		notes = append(notes, discrepancy.Text)
+	}
+	return Section{Title: "The books", Notes: notes}
+}
+
+func days(all []store.DayBooks) Section {
+	return list("By day, in whole minutes, expired messages included",
+		"Day, Received, Waiting, Stored, Partial, Dead, Ignored, Duplicate, Written off, Facts, Since expired", all, func(d store.DayBooks) []string {
+			return cells(d.Day, d.Received, d.Waiting, d.Stored, d.Partial, d.Dead, d.Ignored, d.Duplicate, d.WrittenOff, d.Facts, d.Expired)
+		})
+}
+
+func (r Report) losses(s *Stream) []Section {
+	return []Section{
+		list("Open dead letters", "Device, Code, Open, Example", s.OpenDeadLetters, func(l store.OpenLetters) []string {
+			return cells(l.Device, l.Code, l.Open, l.Reason)
+		}),
+		list("Gaps", "Kind, Device, From, To, Missing, Silenced, Detail", s.Gaps, func(g store.JudgedGap) []string {
+			ended, missing, covered := "still open", "unknown", "NO"
+			if g.EndedAt != nil {
+				ended = r.at(*g.EndedAt)
+			}
+			if g.Missing != nil {
+				missing = fmt.Sprint(*g.Missing)
+			}
+			if g.Covered {
+				covered = "yes"
+			}
+			return cells(g.Kind, g.Device, r.at(g.StartedAt), ended, missing, covered, g.Detail)
+		}),
+		list("Write-offs", "Made at, By, Messages, What, First minute, Last minute, Reason", s.Books.WriteOffs, func(w store.WriteOff) []string {
+			return cells(r.at(w.At), w.By, w.Messages, w.Kind.Words(), r.at(w.FirstMinute), r.at(w.LastMinute), w.Reason)
+		}),
+	}
+}
+
+func (r Report) actions(s *Stream) []Section {
+	return []Section{
+		list("Silences", "Made at, By, Device, From, To, Reason", s.Silences, func(q store.Silence) []string {
+			return cells(r.at(q.CreatedAt), q.CreatedBy, q.Device, r.at(q.StartsAt), r.at(q.EndsAt), q.Reason)
+		}),
+		list("Dismissals", "Made at, By, Device, Code, Dead letters, Reason", s.Dismissals, func(d store.Dismissal) []string {
+			return cells(r.at(d.At), d.By, d.Device, d.Code, d.DeadLetters, d.Reason)
+		}),
+		list("Replays", "Id, Started at, By, State, Rules, Selection, Result, Reason", s.Replays, func(p store.Replay) []string {
+			return cells(p.ID, r.at(p.StartedAt), p.By, p.State, p.RulesVersion, p.Selection, p.Changes.Sentence(), p.Reason)
+		}),
+		list("Rules", "Version, Applied at, By", s.RuleChanges, func(c store.RuleChange) []string {
+			return cells(c.Version, r.at(c.AppliedAt), c.AppliedBy)
+		}),
+	}
+}

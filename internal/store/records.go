@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"reckon/internal/decode"
+)
+
+// Records is what is on record about a window of a stream. None of it expires.
+type Records struct {
+	Days            []DayBooks    `json:"days"`
+	OpenDeadLetters []OpenLetters `json:"open_dead_letters"`
+	Gaps            []JudgedGap   `json:"gaps"`
+	// Dismissals and Replays are those that touched the window's messages, whenever they were made.
+	Dismissals  []Dismissal  `json:"dismissals"`
+	Replays     []Replay     `json:"replays"`
+	RuleChanges []RuleChange `json:"rule_changes"`
+}
+
+// DayBooks sums the minutes of one day. Its outcomes include the messages that have expired.
+type DayBooks struct {
+	Day      string `json:"day"`
+	Received int64  `json:"received"`
+	Waiting  int64  `json:"waiting"`
+	Outcomes
+	WrittenOff int64 `json:"written_off"`
+	Expired    int64 `json:"expired"`
+}
+
+// OpenLetters is a problem's open dead letters within a window.
+type OpenLetters struct {
+	Device string      `json:"device"`
+	Code   decode.Code `json:"code"`
+	Open   int64       `json:"open"`
+	Reason string      `json:"reason"`
+}
+
+// JudgedGap is a gap, and whether silences cover all of it that lies in the window.
+type JudgedGap struct {
+	Kind      string     `json:"kind"`
+	Device    string     `json:"device,omitempty"`
+	StartedAt time.Time  `json:"started_at"`
+	EndedAt   *time.Time `json:"ended_at"`
+	Missing   *int64     `json:"missing"`
+	Detail    string     `json:"detail,omitempty"`
+	Covered   bool       `json:"covered"`
+}
+
+// RuleChange is a version of the rules that was in force within a window, or that a replay used on it.
+type RuleChange struct {
+	Version   int       `json:"version"`
+	AppliedAt time.Time `json:"applied_at"`
+	AppliedBy string    `json:"applied_by"`
+}
+
+const replayTouches = `stream = $1 AND (last_arrival >= $2 AND first_arrival < $3 OR started_at >= $2 AND started_at < $3)`
+
+// Records reads them as of one moment. Days are those of the zone.
+func (b Books) Records(ctx context.Context, stream string, window Window, zone *time.Location) (Records, error) {
+	var r Records
+	from, to := window.from(), window.to()
+	err := b.db.snapshot(ctx, func(tx pgx.Tx) error {
+		var errs [6]error
+		r.Days, errs[0] = collect[DayBooks](ctx, tx, `
+			SELECT to_char(minute AT TIME ZONE $4, 'YYYY-MM-DD'), sum(messages)::bigint, sum(pending + in_flight)::bigint,
+				sum(stored)::bigint, sum(partial)::bigint, sum(dead)::bigint, sum(ignored)::bigint, sum(duplicate)::bigint,
+				sum(facts)::bigint, sum(dead_letters)::bigint, sum(written_off)::bigint, sum(expired)::bigint
+			FROM reckon.books WHERE stream = $1 AND minute >= reckon.minute_of($2) AND minute < $3 GROUP BY 1 ORDER BY 1`, stream, from, to, zone.String())
+		r.OpenDeadLetters, errs[1] = collect[OpenLetters](ctx, tx, `
+			SELECT device, code, count(*), min(reason) FROM reckon.dead_letters
+			WHERE stream = $1 AND dismissal_id IS NULL AND arrived_at >= $2 AND arrived_at < $3 GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2`, stream, from, to)
+		r.Gaps, errs[2] = collect[JudgedGap](ctx, tx, `
+			SELECT kind, coalesce(device, ''), started_at, ended_at, missing, coalesce(detail, ''), coalesce((
+				SELECT range_agg(tstzrange(s.starts_at, s.ends_at, '[]')) FROM reckon.silences s
+				WHERE s.stream = $1 AND s.ends_at > s.starts_at AND (s.device IS NULL OR s.device = g.device)
+			) @> tstzrange(greatest(started_at, $2), greatest(started_at, $2, least(coalesce(ended_at, now()), $3)), '[]'), false)
+			FROM reckon.gap_log g WHERE stream = $1 AND coalesce(ended_at, 'infinity') >= $2 AND started_at < $3 ORDER BY started_at, id`, stream, from, to)
+		r.Dismissals, errs[3] = collect[Dismissal](ctx, tx, selectDismissals+`
+			WHERE stream = $1 AND (last_arrival >= $2 AND first_arrival < $3 OR dismissed_at >= $2 AND dismissed_at < $3) ORDER BY id`, stream, from, to)
+		r.Replays, errs[4] = collect[Replay](ctx, tx, selectReplays+`WHERE `+replayTouches+` ORDER BY id`, stream, from, to)
+		r.RuleChanges, errs[5] = collect[RuleChange](ctx, tx, `
+			SELECT version, applied_at, applied_by FROM reckon.rules WHERE stream = $1 AND (
+				applied_at < $3 AND version >= coalesce((SELECT max(version) FROM reckon.rules WHERE stream = $1 AND applied_at <= $2), 0)
+				OR version IN (SELECT rules_version FROM reckon.replays WHERE `+replayTouches+`))
+			ORDER BY version`, stream, from, to)
+		return errors.Join(errs[:]...)
+	})
+	if err != nil {
+		return r, fmt.Errorf("read the records of stream %s: %w", stream, err)
+	}
+	return r, nil
+}
