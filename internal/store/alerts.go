@@ -59,6 +59,8 @@ type Finding struct {
 	Since                    time.Time
 	// Grew is when the trouble last spread, as to another device. The alert is then sent again, after a pause.
 	Grew time.Time
+	// Worse sends the alert again at once, though its severity is the same.
+	Worse bool
 }
 
 // Verdict is all that one check has to say. Its alerts on any other subject end.
@@ -78,7 +80,7 @@ type AlertChanges struct {
 	Ended []string
 }
 
-// resendPause keeps trouble that spreads slowly from paging at every check.
+// resendPause keeps trouble that spreads slowly, or that wavers between two severities, from paging at every check.
 const resendPause = 15 * time.Minute
 
 // Settle brings a check's alerts in line with its verdict, and queues each change for the receivers in
@@ -100,7 +102,7 @@ func (a Alerts) Settle(ctx context.Context, verdict Verdict, receivers []string)
 			if !slices.ContainsFunc(firing, func(a Alert) bool { return a.Subject == f.Subject }) {
 				changes.Started = append(changes.Started, f)
 			}
-			steps.Queue(raiseAlert, verdict.Check, f.Subject, f.Stream, f.Severity, f.Text, f.NextStep, f.Since, f.Grew, resendPause)
+			steps.Queue(raiseAlert, verdict.Check, f.Subject, f.Stream, f.Severity, f.Text, f.NextStep, f.Since, f.Grew, resendPause, f.Worse)
 			steps.Queue(queueFiring, verdict.Check, f.Subject, receivers)
 		}
 		for _, alert := range firing {
@@ -120,7 +122,10 @@ func (a Alerts) Settle(ctx context.Context, verdict Verdict, receivers []string)
 
 const raiseAlert = `
 	MERGE INTO reckon.alerts a USING (SELECT) one ON a.check_name = $1 AND a.subject = $2 AND a.resolved_at IS NULL
-	WHEN MATCHED AND (a.severity = 'warning' AND $4 = 'critical' OR $8 > a.revised_at AND a.revised_at < now() - $9::interval) THEN
+	WHEN MATCHED AND ($10 OR $8 > a.revised_at AND a.revised_at < now() - $9::interval
+		OR a.severity = 'warning' AND $4 = 'critical' AND NOT EXISTS (
+			SELECT FROM reckon.deliveries d
+			WHERE d.alert_id = a.id AND d.revision = a.revision AND d.severity = 'critical' AND a.revised_at > now() - $9::interval)) THEN
 		UPDATE SET severity = $4, text = $5, next_step = $6, checked_at = now(), revision = a.revision + 1, revised_at = now()
 	WHEN MATCHED THEN UPDATE SET severity = $4, text = $5, next_step = $6, checked_at = now()
 	WHEN NOT MATCHED THEN INSERT (check_name, subject, stream, severity, text, next_step, since) VALUES ($1, $2, $3, $4, $5, $6, $7)`
@@ -134,12 +139,13 @@ const queueFiring = `
 		AND a.stream NOT IN (SELECT stream FROM reckon.active_silences WHERE device IS NULL)
 		AND NOT EXISTS (SELECT FROM reckon.deliveries d WHERE d.alert_id = a.id AND d.revision = a.revision AND d.receiver = r.receiver)`
 
-// The end goes to exactly those who were told of the start.
+// The end goes to exactly those who were told of the start. It has the worst severity that they were
+// told of (critical sorts first), so that it reaches whoever is paged only for critical alerts.
 const resolveAlert = `
-	WITH ended AS (UPDATE reckon.alerts SET resolved_at = now(), checked_at = now() WHERE id = $1 RETURNING id, revision, severity)
+	WITH ended AS (UPDATE reckon.alerts SET resolved_at = now(), checked_at = now() WHERE id = $1 RETURNING id, revision)
 	INSERT INTO reckon.deliveries (alert_id, revision, receiver, status, severity, text, next_step)
-	SELECT DISTINCT e.id, e.revision + 1, d.receiver, 'resolved', e.severity, $2::text, $3::text
-	FROM ended e JOIN reckon.deliveries d ON d.alert_id = e.id`
+	SELECT e.id, e.revision + 1, d.receiver, 'resolved', min(d.severity), $2::text, $3::text
+	FROM ended e JOIN reckon.deliveries d ON d.alert_id = e.id GROUP BY e.id, e.revision, d.receiver`
 
 // Remember adds to the history an alert that came and went while PostgreSQL was away.
 func (a Alerts) Remember(ctx context.Context, check string, f Finding) error {

@@ -58,6 +58,20 @@ func TestEachChangeOfAnAlertIsQueuedOnce(t *testing.T) {
 	}
 }
 
+func TestAnAlertThatWaversPagesOnceAndEndsAsCritical(t *testing.T) {
+	db := storetest.New(t)
+	for _, severity := range []string{"critical", "warning", "critical", "warning"} {
+		settleFreshness(t, db, []string{"a"}, silentPlant(severity))
+	}
+	expectDeliveries(t, db, "a", "firing critical")
+
+	db.Exec(`UPDATE reckon.alerts SET revised_at = revised_at - interval '16 minutes'`)
+	settleFreshness(t, db, []string{"a"}, silentPlant("critical"))
+	settleFreshness(t, db, []string{"a"}, silentPlant("warning"))
+	settleFreshness(t, db, []string{"a"})
+	expectDeliveries(t, db, "a", "firing critical", "resolved critical")
+}
+
 func TestSpreadingTroubleIsSentAgainAfterAPause(t *testing.T) {
 	db := storetest.New(t)
 	finding := silentPlant("warning")
