@@ -28,7 +28,8 @@ type RecentLoss struct {
 	Devices     []string
 	DeviceCount int64
 	// Detail is that of the latest gap.
-	Detail      string
+	Detail string
+	// Grew is when a device, or the stream, last began to have such gaps. More of the same do not move it.
 	Since, Grew time.Time
 }
 
@@ -37,7 +38,11 @@ func (r Recent) Losses(ctx context.Context) ([]RecentLoss, error) {
 	return collectWide[RecentLoss](ctx, r.db, `
 		SELECT kind, count(*), least(coalesce(sum(missing), 0), 9e18)::bigint, bool_or(ended_at IS NULL),
 			coalesce((array_agg(DISTINCT device) FILTER (WHERE device IS NOT NULL))[:5], '{}'), count(DISTINCT device),
-			coalesce((array_agg(detail ORDER BY id DESC))[1], ''), min(started_at), max(detected_at)
+			coalesce((array_agg(detail ORDER BY id DESC))[1], ''), min(started_at), (
+				SELECT coalesce(max(first), 'epoch') FROM (
+					SELECT min(detected_at) AS first FROM reckon.gap_log
+					WHERE stream = $1 AND kind = g.kind AND kind <> 'silent' AND detected_at > now() - interval '2 hours' GROUP BY device
+				) spells WHERE first > now() - interval '1 hour')
 		FROM reckon.gap_log g
 		WHERE stream = $1 AND kind <> 'silent'
 			AND (coalesce(ended_at, 'infinity') > now() - interval '1 hour' OR detected_at > now() - interval '1 hour')

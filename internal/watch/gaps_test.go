@@ -25,3 +25,17 @@ func TestAGapThatEndsUnderASilenceIsNotSent(t *testing.T) {
 	s.pass("11 minutes")
 	s.expect(alert.Gap)
 }
+
+func TestALossyDevicePagesOnceAndAnotherPagesAgain(t *testing.T) {
+	s := newSite(t, `{}`)
+	lose := func(device string) {
+		s.Exec(`INSERT INTO reckon.gap_log (stream, device, kind, started_at, ended_at) VALUES ('plant', $1, 'sequence', now(), now())`, device)
+	}
+	for range 5 {
+		lose("kiln")
+		s.expect(alert.Gap, firing)
+		s.pass("35 minutes")
+	}
+	lose("oven")
+	expectWords(t, s.expect(alert.Gap, firing, firing), alert.Warning, "kiln, oven")
+}
