@@ -29,6 +29,11 @@ var bestToWorst = []State{Valid, Expiring, Unknown, Trial, Gone, Expired}
 // Critical reports whether the data has stopped, or will within hours.
 func (s State) Critical() bool { return s == Trial || s == Gone || s == Expired }
 
+// WorseThan reports whether s is the graver state.
+func (s State) WorseThan(other State) bool {
+	return slices.Index(bestToWorst, s) > slices.Index(bestToWorst, other)
+}
+
 // Status is what a licence's sources say. It quotes no secret.
 type Status struct {
 	State State

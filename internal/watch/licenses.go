@@ -2,8 +2,8 @@ package watch
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"reckon/internal/alert"
@@ -13,6 +13,10 @@ import (
 
 // Licenses asks each licence's sources, and records how it stands.
 func (c *Checks) Licenses(ctx context.Context) (int, error) {
+	earlier, err := c.db.Licenses().List(ctx)
+	if err != nil {
+		return 0, err
+	}
 	texts := map[string]string{}
 	verdict := store.Verdict{Check: alert.License, Ending: func(subject string) (string, string) {
 		if text, configured := texts[subject]; configured {
@@ -37,8 +41,14 @@ func (c *Checks) Licenses(ctx context.Context) (int, error) {
 		if status.State.Critical() {
 			finding.Severity = alert.Critical
 		}
+		// A warning of a date lasts for weeks, and must not hide that a source has failed meanwhile.
+		finding.Worse = slices.ContainsFunc(earlier, func(e store.License) bool {
+			return e.Name == l.Name && status.State.WorseThan(license.State(e.State))
+		})
 		verdict.Findings = append(verdict.Findings, finding)
 	}
-	err := errors.Join(c.db.Licenses().Replace(ctx, states), c.courier.settle(ctx, verdict))
+	if err = c.courier.settle(ctx, verdict); err == nil {
+		err = c.db.Licenses().Replace(ctx, states)
+	}
 	return len(verdict.Findings), c.finish(ctx, "license", err)
 }
