@@ -125,31 +125,37 @@ func (d *watchdog) judgePostgres(ctx context.Context, failure error) {
 }
 
 func (d *watchdog) judgeTemporal(ctx context.Context, failure error) error {
+	if failure != nil && !d.overdue(d.temporalAway) {
+		return nil
+	}
+	firing, err := d.DB.Alerts().Firing(ctx)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(firing, func(a store.Alert) bool { return a.Check == alert.Watchdog })
 	verdict := store.Verdict{Check: alert.Watchdog, Ending: func(string) (string, string) {
 		return "Temporal answers again.", "Run `reckon status` to watch the backlog drain."
 	}}
-	if failure != nil {
-		if !d.overdue(d.temporalAway) {
-			return nil
-		}
-		d.raisedTemporal = true
+	switch {
+	case at < 0 && d.raisedTemporal:
+		// Another worker has reconnected sooner and ended the alert. This one gets its patience again.
+		d.raisedTemporal, d.temporalAway = false, time.Time{}
+		return nil
+	case failure != nil:
 		verdict.Findings = []store.Finding{{
 			Subject: temporal, Severity: alert.Critical, Since: d.temporalAway,
 			Text:     d.outage("Temporal", d.temporalAway, "messages land but are not processed, and no check runs", failure),
 			NextStep: "Start Temporal; nothing is lost meanwhile, and the worker then catches up by itself.",
 		}}
-		return d.courier.settle(ctx, verdict)
+	case at < 0 || !d.raisedTemporal && time.Since(firing[at].CheckedAt) <= d.Patience/2:
+		// An alert that another worker still renews is about that worker's connection, and is left to it.
+		return nil
 	}
-	firing, err := d.DB.Alerts().Firing(ctx)
-	// An alert that another worker still renews is about that worker's connection, and is left to it.
-	ended := slices.ContainsFunc(firing, func(a store.Alert) bool {
-		return a.Check == alert.Watchdog && (d.raisedTemporal || time.Since(a.CheckedAt) > d.Patience/2)
-	})
-	if ended {
-		err = d.courier.settle(ctx, verdict)
+	if err := d.courier.settle(ctx, verdict); err != nil {
+		return err
 	}
-	d.raisedTemporal = d.raisedTemporal && err != nil
-	return err
+	d.raisedTemporal = failure != nil
+	return nil
 }
 
 func (d *watchdog) outage(server string, since time.Time, consequence string, failure error) string {

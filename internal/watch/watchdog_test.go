@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 	"testing"
@@ -69,4 +70,28 @@ func TestWorkersShareOneAlertAboutTemporal(t *testing.T) {
 
 	startWatch(t, db, hook, probeOf(testenv.Temporal(t)))
 	hook.Await(alert.Watchdog, temporal, firing, resolved)
+}
+
+func TestAWorkerThatReconnectsLateDoesNotPageAgain(t *testing.T) {
+	s := newSite(t, `{}`)
+	away := errors.New("connection refused")
+	quick, slow := s.watch.watchdog, newWatchdog(s.watch.watchdog.Options, s.watch.courier)
+	look := func(d *watchdog, failure error) {
+		d.ProbeTemporal = func(context.Context) error { return failure }
+		d.runOnce(t.Context())
+	}
+	for _, d := range []*watchdog{quick, slow} {
+		d.temporalAway = time.Now().Add(-time.Hour)
+		look(d, away)
+	}
+	look(quick, nil)
+	look(slow, away)
+	look(slow, away)
+	const alertsEnded = `SELECT (resolved_at IS NOT NULL)::text FROM reckon.alerts ORDER BY id`
+	s.expectRows(alertsEnded, "true")
+
+	slow.temporalAway = time.Now().Add(-time.Hour)
+	look(slow, away)
+	look(quick, nil)
+	s.expectRows(alertsEnded, "true", "false")
 }
