@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"reckon/internal/alert"
 	"reckon/internal/store"
@@ -39,15 +40,19 @@ func (c *Checks) lookAtDeadLetters(ctx context.Context, stream string) (*store.F
 func (c *Checks) lookAtRate(ctx context.Context, stream string) (*store.Finding, error) {
 	recent, limit := c.db.Recent(stream), int64(c.config.Streams[stream].DeadLetters.MaxPerHour)
 	total, err := recent.DeadLetterCount(ctx)
-	if err != nil || total <= limit {
+	calm := limit - limit/5
+	if err != nil || total <= calm {
 		return nil, err
 	}
 	sample, err := recent.DeadLetterSample(ctx)
 	if err != nil {
 		return nil, unlessNotFound(err)
 	}
-	if total -= total * sample.Silenced / sample.Size; total <= limit {
+	if total -= total * sample.Silenced / sample.Size; total <= calm {
 		return nil, nil
+	}
+	if total <= limit {
+		return nil, c.holdRate(ctx, stream)
 	}
 	blame := "The cause"
 	if sample.Causes > 1 {
@@ -58,6 +63,17 @@ func (c *Checks) lookAtRate(ctx context.Context, stream string) (*store.Finding,
 		Text: fmt.Sprintf("The stream %s had %s in the last hour; its max_per_hour is %d. %s is %s",
 			name(stream), count(total, "dead letter"), limit, blame, describeCause(sample.Worst)),
 	}, nil
+}
+
+// holdRate keeps a critical alert as it is, or a rate that hovers at the limit would page at every crossing.
+func (c *Checks) holdRate(ctx context.Context, stream string) error {
+	firing, err := c.db.Alerts().Firing(ctx)
+	if slices.ContainsFunc(firing, func(a store.Alert) bool {
+		return a.Check == alert.DeadLetters && a.Subject == stream && a.Severity == alert.Critical
+	}) {
+		return errUndecided
+	}
+	return err
 }
 
 func describeCause(cause store.Cause) string {

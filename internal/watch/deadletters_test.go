@@ -34,3 +34,18 @@ func TestDeadLettersUnderASilenceDoNotCount(t *testing.T) {
 	s.Send("oven", "{")
 	expectWords(t, s.expect(alert.DeadLetters, firing), alert.Warning, "oven")
 }
+
+func TestARateThatHoversAtTheLimitPagesOnce(t *testing.T) {
+	s := newSite(t, `{dead_letters: {max_per_hour: 10}}`)
+	s.Send("kiln", slices.Repeat([]string{"{"}, 11)...)
+	s.pass("2 hours") // the problem is no longer new
+	rate := func(letters int) { s.Exec(`UPDATE reckon.minutes SET dead_letters = $1`, letters) }
+	rate(10)
+	s.expect(alert.DeadLetters)
+	for _, letters := range []int{11, 10, 11, 9} {
+		rate(letters)
+		s.expect(alert.DeadLetters, firing)
+	}
+	rate(8)
+	s.expect(alert.DeadLetters, firing, resolved)
+}
