@@ -17,7 +17,7 @@ var (
 	seedsFlag    = flag.Uint64("seeds", 1, "how many seeds to run")
 	faultsFlag   = flag.Int("faults", len(everydayKinds), "faults per seed")
 	messagesFlag = flag.Int("messages", 30_000, "acked messages per seed, at least")
-	pauseFlag    = flag.Duration("pause", 2500*time.Millisecond, "the mean time between the starts of two faults")
+	pauseFlag    = flag.Duration("pause", 3*time.Second, "the mean time between the starts of two faults")
 	kindsFlag    = flag.String("kinds", "", "the kinds of fault, joined by commas (default: all but freeze-in-copy)")
 )
 
@@ -37,7 +37,7 @@ func chosenKinds(t *testing.T) (chosen []kind) {
 	if *kindsFlag == "" {
 		return everydayKinds
 	}
-	all := append(slices.Clone(everydayKinds), freezeInCopy, retention)
+	all := append(slices.Clone(everydayKinds), freezeInCopy)
 	for name := range strings.SplitSeq(*kindsFlag, ",") {
 		at := slices.IndexFunc(all, func(k kind) bool { return k.name == name })
 		require.GreaterOrEqual(t, at, 0, "there is no kind of fault %q; docs/faults.md lists them", name)

@@ -35,13 +35,12 @@ var everydayKinds = []kind{
 	{"full-disk", (*rig).fullDisk},
 	{"apply", (*rig).apply},
 	{"replay", (*rig).replay},
+	{"retention", (*rig).retention},
 	{"reconcile", (*rig).reconcile},
 }
 
 // freezeInCopy halts a stream for over half a minute, so a run has it only on request.
 var freezeInCopy = kind{"freeze-in-copy", (*rig).freezeInCopy}
-
-var retention = kind{"retention", (*rig).retention}
 
 func hold(part *sync.Mutex) (release func()) {
 	part.Lock()
@@ -202,9 +201,12 @@ func (r *rig) replay(f fault) {
 	const generations = `SELECT coalesce(sum(generation), 0) FROM reckon.batches WHERE stream = $1`
 	before := query[int](r, generations, stream)
 	testenv.Eventually(r.t, "a replay changes a batch", func() bool {
+		to := query[int](r, done, stream)
+		if to == 0 {
+			return false
+		}
 		r.switchRules()
-		from := max(query[int](r, done, stream)-reach, 0)
-		r.insist("replay", "--stream", stream, "--from-seq", strconv.Itoa(from))
+		r.insist("replay", "--stream", stream, "--partial", "--from-seq", strconv.Itoa(max(to-reach, 0)), "--to-seq", strconv.Itoa(to))
 		return query[int](r, generations, stream) > before
 	})
 }

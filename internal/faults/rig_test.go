@@ -74,7 +74,7 @@ func newRig(t *testing.T) *rig {
 }
 
 func setRoutes(options *e2e.Options, strict bool) {
-	options.Settings = "batch: {interval: 300ms}, " + routes(strict)
+	options.Settings = routes(strict)
 	options.Streams = briefStream + ": {retention: {archive: 15s}, " + routes(strict) + "}"
 }
 

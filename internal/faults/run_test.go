@@ -28,6 +28,8 @@ func run(t *testing.T, s settings) (*rig, []id) {
 	start := time.Now()
 	r.sendUnderFaults(s)
 	healed := time.Now()
+	// Faults that follow each other too fast would only ever meet a pipeline at a standstill.
+	processed := r.site.Int(`SELECT sum(messages - pending - in_flight)::bigint FROM reckon.books`)
 	tail := r.drain()
 	testenv.Eventually(t, "the follower reaches the tail", func() bool { return t.Failed() || reader.next.Load() >= tail })
 	stop()
@@ -35,7 +37,8 @@ func run(t *testing.T, s settings) (*rig, []id) {
 	drained := time.Now()
 
 	v := r.judge(reader.seen)
-	fmt.Printf("seed %d: %d faults in %.0fs, drained in %.0fs; %v\n", s.seed, s.faults, healed.Sub(start).Seconds(), drained.Sub(healed).Seconds(), v)
+	fmt.Printf("seed %d: %d faults in %.0fs with %d messages processed meanwhile, drained in %.0fs; %v\n",
+		s.seed, s.faults, healed.Sub(start).Seconds(), processed, drained.Sub(healed).Seconds(), v)
 	assert.Empty(t, v.culprits())
 	r.checkOwnAccount()
 	return r, reader.seen
