@@ -21,6 +21,8 @@ import (
 const (
 	oldestServer   = 15_00_00
 	connectTimeout = 5 * time.Second
+	// smallestPool lets a migration hold its lock on one connection and work on another.
+	smallestPool = 2
 )
 
 // beginWrite makes commits durable whatever the server's default, and makes a frozen or vanished
@@ -61,6 +63,8 @@ func Connect(ctx context.Context, url string, size int) (*DB, error) {
 	}
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = int32(size)
+	} else if config.MaxConns < smallestPool {
+		return nil, fmt.Errorf("pool_max_conns in `database` is too low; remove it, or set it to %d or more", smallestPool)
 	}
 	config.MaxConnIdleTime = 5 * time.Minute
 	server := config.ConnConfig
