@@ -35,8 +35,10 @@ func TestEachQueryOfTheGrafanaDashboardRunsAsTheReader(t *testing.T) {
 	text, err := os.ReadFile(filepath.Join(folder, "dashboards", "reckon.json"))
 	require.NoError(t, err)
 	var dashboard struct {
-		Templating struct{ List []struct{ Name, Query string } }
-		Panels     []struct {
+		Templating struct {
+			List []struct{ Name, Query string }
+		}
+		Panels []struct {
 			Title   string
 			Targets []struct{ RawSQL string }
 		}

@@ -42,7 +42,7 @@ func showOverview(v *visit) error {
 	for i, stream := range v.Streams {
 		queries.Go(func() error { return states[i].load(ctx, v, stream.Name, page.Range.Window) })
 	}
-	queries.Go(func() error { return page.loadBooks(ctx, v) })
+	queries.Go(func() (err error) { page.Backlog, err = v.DB.Timeline(v.Stream).Backlog(ctx); return err })
 	queries.Go(func() (err error) { page.Chart, err = loadArrivalsChart(ctx, v, page.Range.Window); return err })
 	queries.Go(func() (err error) { page.Alerts, err = v.DB.Alerts().Firing(ctx); return err })
 	queries.Go(func() (err error) { page.Licenses, err = v.DB.Licenses().List(ctx); return err })
@@ -68,7 +68,7 @@ func (p *overviewPage) judge(v *visit, states []streamState) {
 			p.State = *s
 		}
 	}
-	p.Verdict = e.verdict()
+	p.Verdict, p.Books = e.verdict(), booksOf(v, p.Range.Window, p.State.counts)
 	p.State.Causes = p.State.Causes[:min(len(p.State.Causes), listedCauses)]
 	if p.State.empty {
 		p.FirstSteps = firstStepsOf(v)
@@ -82,6 +82,9 @@ func (s *streamState) load(ctx context.Context, v *visit, stream string, window 
 	}
 	first, err := v.DB.Timeline(stream).FirstMinute(ctx)
 	if s.empty = first == nil; err != nil {
+		return err
+	}
+	if s.counts, err = v.DB.Books().Tally(ctx, stream, window); err != nil {
 		return err
 	}
 	if s.Devices, err = v.DB.Devices().Count(ctx, stream); err != nil {
@@ -124,11 +127,7 @@ type term struct {
 	Count              int64
 }
 
-func (p *overviewPage) loadBooks(ctx context.Context, v *visit) error {
-	c, err := v.DB.Books().Tally(ctx, v.Stream, p.Range.Window)
-	if err != nil {
-		return err
-	}
+func booksOf(v *visit, window store.Window, c store.Counts) books {
 	terms := func(names ...string) (list []term) {
 		counts := map[string]int64{
 			"received": c.Received, "pending": c.Pending, "archived": c.Archived, "expired": c.Expired, "written_off": c.WrittenOff, "stored": c.Stored,
@@ -139,18 +138,16 @@ func (p *overviewPage) loadBooks(ctx context.Context, v *visit) error {
 			if name == "received" || name == "archived" {
 				outcome = ""
 			}
-			list = append(list, term{name, meanings[name], v.linkWithin(p.Range.Window, "/messages", "outcome", outcome), counts[name]})
+			list = append(list, term{name, meanings[name], v.linkWithin(window, "/messages", "outcome", outcome), counts[name]})
 		}
 		return list
 	}
 	isZero := func(t term) bool { return t.Count == 0 }
 	// The tallies keep the outcomes of expired messages, so those join the left side of the second equation.
-	p.Books = books{c, [2]equation{
+	return books{c, [2]equation{
 		{terms("received"), append(terms("pending", "archived", "expired"), slices.DeleteFunc(terms("written_off"), isZero)...)},
 		{append(terms("archived"), slices.DeleteFunc(terms("expired"), isZero)...), terms("stored", "partial", "dead", "ignored", "duplicate", inFlight)},
 	}}
-	p.Backlog, err = v.DB.Timeline(v.Stream).Backlog(ctx)
-	return err
 }
 
 var meanings = map[string]string{

@@ -18,6 +18,7 @@ const catchUpAfter = 30 * time.Second
 type streamState struct {
 	store.Standing
 	settings config.Stream
+	counts   store.Counts
 	Devices  map[string]int64
 	// worstDevices are the first of those that are down or late.
 	worstDevices []store.Device
@@ -150,13 +151,17 @@ func (e evidence) flow(s streamState) (findings []finding) {
 	return findings
 }
 
-// losses is about what the books cannot see.
+// losses is about what balanced books leave out.
 func (e evidence) losses(s streamState) (findings []finding) {
 	for _, state := range []string{"down", "late"} {
 		if count := s.Devices[state]; count > 0 {
 			headline := plural(count, "device") + isOrAre(count) + state
 			findings = append(findings, finding{toneWarn, headline, headline + nameSome(s.worstDevices, state, count), s.Stream, "See which", e.link("/devices", "stream", s.Stream, "state", state)})
 		}
+	}
+	if lost := s.counts.WrittenOff; lost > 0 {
+		findings = append(findings, finding{toneWarn, "Some messages were lost", "An operator wrote off " + plural(lost, "message") + " that arrived " + e.window.Phrase + ".",
+			s.Stream, "", ""})
 	}
 	if len(s.gaps) > 0 {
 		gap := s.gaps[0]

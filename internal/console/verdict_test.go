@@ -25,6 +25,8 @@ func TestBalancedIsNotAllClearWhileSomethingElseIsWrong(t *testing.T) {
 		{`UPDATE reckon.device_slots SET max_silence = '1 microsecond'`, `UPDATE reckon.device_slots SET max_silence = '1h'`, "warn", "1 device is late: oven."},
 		{`INSERT INTO reckon.silences (stream, starts_at, ends_at, reason, created_by) VALUES ('plant', now(), now() + interval '1h', 'cleaning', 'me')`,
 			`DELETE FROM reckon.silences`, "warn", "silenced: cleaning"},
+		{`UPDATE reckon.minutes SET received = received + 2, written_off = 2`,
+			`UPDATE reckon.minutes SET received = received - 2, written_off = 0`, "warn", "wrote off 2 messages"},
 		{`UPDATE reckon.workers SET roles = '{http}'`, `UPDATE reckon.workers SET roles = '{process}'`, "bad", "No worker is processing"},
 		{alert + `('license', 'hivemq', '', 'critical', 'It has lapsed.', '', now())`, `DELETE FROM reckon.alerts`, "bad", "It has lapsed."},
 		{`INSERT INTO reckon.landing (stream, topic) VALUES ('plnat', 'oven')`,
