@@ -7,8 +7,10 @@ import (
 	"math"
 	"time"
 
+	"go.temporal.io/api/common/v1"
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/workflowservice/v1"
 
 	"reckon/internal/flow"
 	"reckon/internal/store"
@@ -102,7 +104,9 @@ func (v *visit) explainDelay(workflowID string) delay {
 	}
 	ctx, cancel := context.WithTimeout(v.ctx, probePatience)
 	defer cancel()
-	workflow, err := v.Temporal.DescribeWorkflowExecution(ctx, workflowID, "")
+	workflow, err := v.Temporal.WorkflowService().DescribeWorkflowExecution(ctx, &workflowservice.DescribeWorkflowExecutionRequest{
+		Namespace: v.Config.Temporal.Namespace, Execution: &common.WorkflowExecution{WorkflowId: workflowID},
+	})
 	_, missing := errors.AsType[*serviceerror.NotFound](err)
 	switch {
 	case missing:

@@ -47,6 +47,7 @@ func TestExtendedConsoleInChromium(t *testing.T) {
 		{"a replay from preview to mended", c.mend},
 		{"a point leads to its message", c.followPoint},
 		{"every page fits its screen", c.seeEveryPage},
+		{"a stuck batch says why", c.stickBatch},
 		{"a deleted fact turns the verdict red, without JavaScript", c.deleteFact},
 	} {
 		if !t.Run(step.name, step.run) {
@@ -151,6 +152,17 @@ func (c *tour) seeEveryPage(t *testing.T) {
 		c.open(path)
 		c.photograph(t, name)
 	}
+}
+
+func (c *tour) stickBatch(t *testing.T) {
+	c.site.Exec(`ALTER TABLE reckon.facts RENAME COLUMN quality TO misplaced`)
+	c.site.Land("plant", "oven", "21.5")
+	c.open("/batches")
+	c.see(t, "#batches", "The step Transform")
+	c.see(t, "#batches .payload", `"quality"`)
+	c.photograph(t, "waiting")
+	c.site.Exec(`ALTER TABLE reckon.facts RENAME COLUMN misplaced TO quality`)
+	c.site.AwaitDrained("plant", 1)
 }
 
 func (c *tour) deleteFact(t *testing.T) {
