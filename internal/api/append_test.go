@@ -196,7 +196,7 @@ func FuzzBody(f *testing.F) {
 	f.Add(matching(3, timed(1, noTime)))
 	f.Add(`{"records":null,"match_seq_num":null}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if body, err := parseBody(strings.NewReader(text)); err == nil && (len(body.records) == 0 || !json.Valid([]byte(strings.TrimPrefix(text, "\ufeff")))) {
+		if body, err := parseBody([]byte(text)); err == nil && (len(body.records) == 0 || !json.Valid([]byte(strings.TrimPrefix(text, "\ufeff")))) {
 			t.Fatalf("%q was accepted", text)
 		}
 	})

@@ -1,11 +1,10 @@
 package api
 
 import (
-	"bufio"
+	"bytes"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
 	"os"
 	"time"
@@ -42,112 +41,93 @@ func readBody(w http.ResponseWriter, r *http.Request) (appendBody, error) {
 		return appendBody{}, refuse(http.StatusUnsupportedMediaType, "unsupported_encoding",
 			"the Content-Encoding %.40q is not supported; use gzip, or none", encoding)
 	}
-	return parseBody(text)
+	whole := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
+	if _, err := whole.ReadFrom(text); err != nil {
+		return appendBody{}, explainTransfer(err)
+	}
+	return parseBody(bytes.TrimPrefix(whole.Bytes(), []byte("\ufeff")))
 }
 
-func parseBody(text io.Reader) (appendBody, error) {
-	buffered := bufio.NewReader(text)
-	if start, _ := buffered.Peek(3); string(start) == "\ufeff" {
-		_, _ = buffered.Discard(3)
-	}
-	p := bodyParser{json: json.NewDecoder(buffered)}
-	if err := p.object(); err != nil {
-		return appendBody{}, explainBody(err)
-	}
-	if len(p.records) == 0 {
-		return appendBody{}, refuse(http.StatusUnprocessableEntity, "no_records", "there are no records; "+bodyShape)
-	}
-	return p.appendBody, nil
-}
-
-func explainBody(err error) *refusal {
-	if refused, ok := errors.AsType[*refusal](err); ok {
-		return refused
-	}
+func explainTransfer(err error) *refusal {
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return tooLarge()
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return badRequest("the body is not JSON (%v); "+bodyShape, syntax)
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return refuse(http.StatusRequestTimeout, "timeout", "the body did not arrive within %v; send smaller appends", transferTime)
 	}
-	return badRequest("the body is empty, cut off or damaged; " + bodyShape)
+	return badRequest("the body is cut off or damaged; send it again")
 }
 
-// bodyParser takes one record at a time, so that a body costs no more memory than its messages.
-type bodyParser struct {
-	appendBody
-	json *json.Decoder
-}
-
-func (p *bodyParser) object() error {
-	if open, err := p.json.Token(); err != nil {
-		return err
-	} else if open != json.Delim('{') {
-		return badRequest("the body is not a JSON object; " + bodyShape)
+// parseBody checks the syntax once. A json.Decoder would scan each record twice before message.Parse did.
+func parseBody(text []byte) (body appendBody, err error) {
+	object, ok := message.CheckJSON(text)
+	if !ok {
+		return body, explainSyntax(text)
 	}
-	for seen := map[json.Token]bool{}; p.json.More(); {
-		key, err := p.json.Token()
-		if err != nil {
-			return err
-		}
+	if object.Bytes()[0] != '{' {
+		return body, badRequest("the body is not a JSON object; " + bodyShape)
+	}
+	seen := map[string]bool{}
+	for key, value := range object.Members() {
 		if seen[key] {
-			return badRequest("the key %v comes twice; keep one", key)
+			return body, badRequest("the key %s comes twice; keep one", key)
 		}
 		seen[key] = true
-		if err := p.value(key); err != nil {
-			return err
+		if err := body.set(key, value); err != nil {
+			return body, err
 		}
 	}
-	if _, err := p.json.Token(); err != nil {
-		return err
+	if len(body.records) == 0 {
+		return body, refuse(http.StatusUnprocessableEntity, "no_records", "there are no records; "+bodyShape)
 	}
-	switch _, err := p.json.Token(); {
-	case err == nil:
-		return badRequest("more follows the body's object; put all records in one, or use `reckon import` for message lines")
-	case !errors.Is(err, io.EOF):
-		return err
-	}
-	return nil
+	return body, nil
 }
 
-func (p *bodyParser) value(key json.Token) error {
+func explainSyntax(text []byte) *refusal {
+	err := json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage))
+	if err == nil {
+		return badRequest("more follows the body's object; put all records in one, or use `reckon import` for message lines")
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return badRequest("the body is not JSON (%v, at byte %d); "+bodyShape, syntax, syntax.Offset)
+	}
+	return badRequest("the body is empty or cut off; " + bodyShape)
+}
+
+func (b *appendBody) set(key string, value message.JSON) error {
 	switch key {
 	case "records":
-		return p.list()
+		return b.setRecords(value)
 	case "match_seq_num":
-		err := p.json.Decode(&p.matchSeqNum)
-		if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped || err == nil && p.matchSeqNum != nil && *p.matchSeqNum < 0 {
+		if json.Unmarshal(value.Bytes(), &b.matchSeqNum) != nil || b.matchSeqNum != nil && *b.matchSeqNum < 0 {
 			return badRequest("match_seq_num must be a whole number from 0, without quotes")
 		}
-		return err
+		return nil
 	}
 	return badRequest("%.60q is not a key of an append, which has records and match_seq_num; "+bodyShape, key)
 }
 
-func (p *bodyParser) list() error {
-	if open, err := p.json.Token(); err != nil || open == nil {
-		return err
-	} else if open != json.Delim('[') {
+func (b *appendBody) setRecords(list message.JSON) error {
+	if string(list.Bytes()) == "null" {
+		return nil
+	}
+	if list.Bytes()[0] != '[' {
 		return badRequest("records must be an array; " + bodyShape)
 	}
-	var line json.RawMessage
-	for p.json.More() {
-		if len(p.records) == maxRecords {
+	var lines []message.JSON
+	for line := range list.Elements() {
+		if lines = append(lines, line); len(lines) > maxRecords {
 			return tooLarge()
 		}
-		if err := p.json.Decode(&line); err != nil {
-			return err
-		}
-		m, err := message.Parse(line)
+	}
+	b.records = make([]message.Message, len(lines))
+	for i, line := range lines {
+		m, err := line.Message()
 		if err != nil {
-			return badRequest("records[%d]: %v", len(p.records), err)
+			return badRequest("records[%d]: %v", i, err)
 		}
 		m.ArrivedAt = time.Time{} // Only an import may say when a message arrived.
-		p.records = append(p.records, m)
+		b.records[i] = m
 	}
-	_, err := p.json.Token()
-	return err
+	return nil
 }

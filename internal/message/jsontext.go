@@ -20,7 +20,7 @@ func skipPunctuation(text []byte) []byte {
 
 func isPunctuation(c byte) bool { return c <= ' ' || c == ':' || c == ',' }
 
-// cutScalar splits the inside of an object into its next key or scalar value, and what follows that.
+// cutScalar splits the inside of an object or array into its next key or scalar value, and what follows that.
 func cutScalar(text []byte) (scalar, rest []byte) {
 	end := 1
 	if text[0] == '"' {
@@ -31,7 +31,7 @@ func cutScalar(text []byte) (scalar, rest []byte) {
 		}
 		end++
 	} else {
-		for !isPunctuation(text[end]) && text[end] != '}' {
+		for !isPunctuation(text[end]) && text[end] != '}' && text[end] != ']' {
 			end++
 		}
 	}

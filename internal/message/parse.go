@@ -3,7 +3,6 @@ package message
 import (
 	"bytes"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/big"
@@ -43,9 +42,18 @@ type fields [keyCount][]byte
 // The seq and stream_ts that AppendLine writes are accepted and dropped: only the sequencer sets them.
 // An error gives the cause and the fix.
 func Parse(line []byte) (Message, error) {
+	value, ok := CheckJSON(line)
+	if !ok {
+		return Message{}, syntaxError(bytes.TrimSpace(line))
+	}
+	return value.Message()
+}
+
+// Message is Parse for a line that is part of a larger value.
+func (j JSON) Message() (Message, error) {
 	var f fields
 	var m Message
-	if err := f.split(line); err != nil {
+	if err := f.split(j.text); err != nil {
 		return Message{}, err
 	}
 	if err := f.topic(&m); err != nil {
@@ -64,11 +72,7 @@ func Parse(line []byte) (Message, error) {
 }
 
 func (f *fields) split(line []byte) error {
-	line = bytes.TrimSpace(line)
-	if !utf8.Valid(line) {
-		return errors.New("the text is not UTF-8; save it as UTF-8, and put a payload of other bytes in payload_base64")
-	}
-	if len(line) == 0 || line[0] != '{' || !json.Valid(line) {
+	if line[0] != '{' || !utf8.Valid(line) {
 		return syntaxError(line)
 	}
 	var seen [keyCount]bool
@@ -99,48 +103,6 @@ func keyIndex(quoted []byte) int {
 		name, _ = unquote(quoted)
 	}
 	return slices.IndexFunc(keyNames[:], func(known string) bool { return known == string(name) })
-}
-
-var strayComma = regexp.MustCompile(`(,\s*\}|\}\s*,)$`)
-
-func syntaxError(line []byte) error {
-	const shape = `write one JSON object a line, such as {"topic":"plant/oven","payload":"21.5"}`
-	var syntax *json.SyntaxError
-	switch {
-	case bytes.HasPrefix(line, []byte("[")):
-		return errors.New("this is a JSON array; " + shape + ", as `jq -c '.[]'` does")
-	case bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("```")):
-		return errors.New("JSON has no comments or Markdown fences; remove this line")
-	case !bytes.HasPrefix(line, []byte("{")):
-		return errors.New("this is not a JSON object; " + shape)
-	case bytes.HasPrefix(line, []byte("{“")) || bytes.HasPrefix(line, []byte("{'")):
-		return errors.New(`JSON needs straight double quotes ("); ` + shape)
-	case strayComma.Match(line):
-		return errors.New("there is a comma after the last value or after the object; remove it")
-	case errors.As(json.Unmarshal(line, new(json.RawMessage)), &syntax) && syntax.Offset < int64(len(line)):
-		return fmt.Errorf("the JSON breaks at byte %d; %s", syntax.Offset, shape)
-	default:
-		return errors.New("the JSON object is cut off, badly closed or spread over several lines; " + shape)
-	}
-}
-
-func wrongType(key int) error {
-	want := "a string"
-	switch key {
-	case keyPayload:
-		want = `a string, with JSON escaped inside it, as in "payload":"{\"t\":21.5}"`
-	case keyTimestamp, keyStreamTS:
-		want = "a whole number of Unix milliseconds from 0 to 9223372036854775807, without quotes"
-	case keySeq:
-		want = "a whole number from 0, without quotes"
-	case keyArrivedAt:
-		want = `a time from 1970 to 9999 with its zone, such as "2026-03-02T10:00:05Z"`
-	case keyRetain:
-		want = "true or false, without quotes"
-	case keyQoS:
-		want = "0, 1 or 2"
-	}
-	return fmt.Errorf("%s must be %s", keyNames[key], want)
 }
 
 func (f *fields) text(key int) ([]byte, error) {
