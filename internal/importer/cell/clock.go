@@ -6,8 +6,9 @@ import (
 	"strings"
 )
 
-// otherClock is a time of day without colons: 10.05.00 as in Finland, 10-05-00 as in file names, or 10 AM.
-var otherClock = regexp.MustCompile(`\d[ _T]+\d\d?((?:[.-]\d\d){1,2}| ?[AaPp][Mm])$`)
+// otherClock is a time of day without colons: 10.05.00 as in Finland, 10-05-00 as in file names,
+// 10.05.00.250000 AM as in Oracle, or 10 AM.
+var otherClock = regexp.MustCompile(`\d[ _T]+\d\d?(?:((?:[.-]\d\d){1,2})(?:[.,]\d+)?(?: ?[AaPp][Mm])?|( ?[AaPp][Mm]))$`)
 
 // cutClock reads the time of day with its zone, if there is one, and returns the rest.
 func (s *Stamp) cutClock(text string) (date string, ok bool) {
@@ -45,11 +46,11 @@ func withColons(text string) string {
 	if found == nil {
 		return text
 	}
-	head, tail := text[:found[2]], text[found[2]:]
-	if !isDigit(tail[len(tail)-1]) {
-		return head + ":00" + tail
+	if halfDay := found[4]; halfDay >= 0 {
+		return text[:halfDay] + ":00" + text[halfDay:]
 	}
-	return head + strings.ReplaceAll(tail, tail[:1], ":")
+	start, end := found[2], found[3]
+	return text[:start] + strings.ReplaceAll(text[start:end], text[start:start+1], ":") + text[end:]
 }
 
 // cutDigitalTime reads h:mm[:ss[.fraction]], and keeps all but the hours.

@@ -98,7 +98,7 @@ func (n *Number) cutSign(text string) string {
 		return text
 	case text[0] == '-' || text[0] == '+':
 		n.signed, n.negative = true, text[0] == '-'
-		return text[1:]
+		return strings.TrimLeft(text[1:], " ") // Loggers pad between the sign and the digits.
 	case text[0] == '(' && text[last] == ')':
 		n.accounting, n.negative = true, true
 		return text[1:last]

@@ -73,21 +73,28 @@ func (s *orderSurvey) allows(order cell.Order, t *timing) bool {
 	return s.courses[order].refuted.count == 0 && (!t.orderGiven || order == t.order)
 }
 
-// settle returns the order, unless two remain that give different dates.
-func (s *orderSurvey) settle(t *timing) (cell.Order, error) {
+// settle returns the order, unless two remain that give different dates. Dates with points have the day first
+// by custom, which holds, with a warning, unless another order puts the rows closer together.
+func (s *orderSurvey) settle(t *timing, f *Findings) (cell.Order, error) {
 	chosen := cell.DayFirst
 	for !s.allows(chosen, t) {
 		chosen++
 	}
-	if chosen == cell.DayFirst && !s.undotted {
-		return chosen, nil
-	}
+	byCustom := chosen == cell.DayFirst && !s.undotted
+	var assumed sighting
 	for rival := chosen + 1; rival < cell.Orders; rival++ {
-		doubt := s.differing[chosen][rival]
-		if s.allows(rival, t) && doubt.count > 0 && (rival != cell.YearFirst || s.courses[rival].rivals(&s.courses[chosen])) {
+		doubt, ours, theirs := s.differing[chosen][rival], &s.courses[chosen], &s.courses[rival]
+		switch {
+		case !s.allows(rival, t) || doubt.count == 0, rival == cell.YearFirst && !theirs.rivals(ours):
+		case !byCustom || theirs.span() < ours.span():
 			return 0, csvfile.Faultf(doubt.line, "%s may have the %s or the %s first, and no row tells which; add --date-order %s or --date-order %s",
 				doubt.text, leadingPart[chosen], leadingPart[rival], chosen, rival)
+		case assumed.count == 0:
+			assumed = doubt
 		}
+	}
+	if assumed.count > 0 {
+		f.warn("%s is read with the day first, as is usual with points; if that is wrong, add --date-order", assumed)
 	}
 	return chosen, nil
 }
@@ -97,9 +104,10 @@ var leadingPart = [cell.Orders]string{"day", "month", "year"}
 // rivals reports whether a reading with a two-digit year first is as likely as another. Most such
 // dates can be read so, but then the days of a file become years, or lie further in the past.
 func (c *course) rivals(other *course) bool {
-	span, otherSpan := c.latest-c.earliest, other.latest-other.earliest
-	return span < otherSpan || span == otherSpan && c.latest > other.latest
+	return c.span() < other.span() || c.span() == other.span() && c.latest > other.latest
 }
+
+func (c *course) span() int64 { return c.latest - c.earliest }
 
 func (s *orderSurvey) describe(order cell.Order) string {
 	if !s.open {

@@ -119,7 +119,7 @@ func climbToNames(rows []sampleRow, at int) int {
 		switch {
 		case upper.count(kind.isTime) > 0, upper.filled() < lower.filled() && lower.count(kind.isValue) == 0:
 			return at
-		case namesTime(lower) && !namesTime(upper):
+		case bestTimeName(lower) > bestTimeName(upper):
 			return at
 		case namesTime(lower) == namesTime(upper) && !notNames:
 			return at
@@ -150,6 +150,15 @@ func holdsUnits(row sampleRow) bool {
 	return 2*count >= row.filled()-1 && count > 0
 }
 
-func namesTime(row sampleRow) bool {
-	return row.count(kind.isTime) == 0 && slices.ContainsFunc(row.Cells, func(name string) bool { return timeNameOf(name) != notTime })
+func namesTime(row sampleRow) bool { return bestTimeName(row) != notTime }
+
+// bestTimeName tells a header's "Time" from a title's "Time zone".
+func bestTimeName(row sampleRow) (best timeName) {
+	if row.count(kind.isTime) > 0 {
+		return notTime
+	}
+	for _, name := range row.Cells {
+		best = max(best, timeNameOf(name))
+	}
+	return best
 }

@@ -29,9 +29,10 @@ const (
 var (
 	timeWords = wordSet(`time timestamp ts datetime date epoch unix unixtime stamp zeit zeitstempel zeitpunkt uhrzeit datum
 		heure horodatage fecha hora ora tijd tid czas дата время 时间 日期 時刻 日時 日付`)
-	besideTimeWords = wordSet(`utc gmt local s ms us ns and und string`)
-	bracketed       = regexp.MustCompile(`\(.*?\)|\[.*?\]`)
-	innerCapital    = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	besideTimeWords  = wordSet(`utc gmt local s ms us ns and und string`)
+	millisecondNames = wordSet(`ms msec millis millitm millisecond milliseconds`)
+	bracketed        = regexp.MustCompile(`\(.*?\)|\[.*?\]`)
+	innerCapital     = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 )
 
 func timeNameOf(name string) timeName {

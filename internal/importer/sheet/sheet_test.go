@@ -82,6 +82,13 @@ func TestOneTableSavedInManyWays(t *testing.T) {
 		"epochs":           {"ts,Größe,flow\n1772445600000,21.5,1200\n1773412200000,-3.25,7\n", Options{Timezone: "Asia/Tokyo"}},
 		"a layout":         {"at,Größe,flow\n2026.061 10h00,21.5,1200\n2026.072 14h30,-3.25,7\n", Options{TimeColumn: "1", TimeFormat: "%Y.%j %Hh%M"}},
 		"a zone":           {names + "2026-03-02 05:00,21.5,1200\n2026-03-13 10:30 EDT,-3.25,7\n", Options{Timezone: "America/New_York"}},
+		"a spaced offset":  {file: "Time (UTC + 1),Größe,flow\n2026-03-02 11:00,21.5,1200\n2026-03-13 15:30,-3.25,7\n"},
+		"a typeset minus":  {file: "Time (UTC−05:00),Größe,flow\n2026-03-02 05:00,21.5,1200\n2026-03-13 09:30,-3.25,7\n"},
+		"a zone as a unit": {file: names + "UTC+1h,mm,l/min\n2026-03-02 11:00,21.5,1200\n2026-03-13 15:30,-3.25,7\n"},
+		"the date's zone":  {file: "Date (GMT+1),Time,Größe,flow\n2026-03-02,11:00,21.5,1200\n2026-03-13,15:30,-3.25,7\n"},
+		"AM and PM apart":  {file: "Date,Time,AM/PM,Größe,flow\n3/2/2026,10:00:00,AM,21.5,1200\n3/13/2026,2:30:00,PM,-3.25,7\n"},
+		"padded signs":     {file: names + "2026-03-02 10:00,+ 21.5,+1200\n2026-03-13 14:30,-  3.25,+   7\n"},
+		"Oracle":           {file: names + "02-MAR-26 10.00.00.000000000 AM,21.5,1200\n13-MAR-26 02.30.00.000000000 PM,-3.25,7\n"},
 		"a header's zone":  {file: "\"Date Time, GMT+01:00\",Größe,flow\n2026-03-02 11:00,21.5,1200\n2026-03-13 15:30,-3.25,7\n"},
 	} {
 		c, err := convert(a.file, a.options)
@@ -141,6 +148,26 @@ func TestANumberOfATimesLengthIsNotTheTime(t *testing.T) {
 	}
 }
 
+func TestATitleThatMentionsTimeIsNotTheHeader(t *testing.T) {
+	c, err := convert("Time zone,local,\nTime,pH,rpm\n2026-03-02 10:00,7,900\n", Options{})
+	if err != nil || !slices.Equal(c.payloads, []string{`{"pH":7,"rpm":900}`}) {
+		t.Errorf("got %s (%v)", c.payloads, err)
+	}
+}
+
+func TestWhatIsAssumedAboutTimesIsSaid(t *testing.T) {
+	for file, want := range map[string]string{
+		"time;a\n02.03.2026 10:00;1\n03.03.2026 10:00;1": "with the day first",
+		"time;a\n02.03.2026 10:00;1\n13.03.2026 10:00;1": "",
+		"time;Millitm;a\n2026-03-02 10:00:00;250;1":      "not added to the time",
+	} {
+		c, err := convert(file, Options{Timezone: "UTC"})
+		if err != nil || (want == "") != (len(c.Warnings) == 0) || !strings.Contains(strings.Join(c.Warnings, "\n"), want) {
+			t.Errorf("%q: got %+v (%v), want a warning with %q", file, c.Table, err, want)
+		}
+	}
+}
+
 func TestAnotherTableAboveIsReported(t *testing.T) {
 	c, err := convert("a,time\n1,2026-03-01 10:00\ntime,b\n2026-03-02 10:00,2\n2026-03-02 10:01,3\n", Options{Timezone: "UTC"})
 	if err != nil || len(c.times) != 2 || len(c.Warnings) != 1 || !strings.Contains(c.Warnings[0], "--last-line 2") {
@@ -156,6 +183,9 @@ func TestWhatCannotBeToldIsRefused(t *testing.T) {
 	}{
 		{attempt{file: "time,a\n01/01/2026 10:00,1\n01/02/2026 10:00,1"}, []string{"line 3", "01/02/2026", "--date-order dmy"}},
 		{attempt{file: "time,a\n26-03-02 10:00,1\n26-03-13 10:00,1"}, []string{"--date-order ymd"}},
+		{attempt{file: "time,a\n03.01.2026 10:00,1\n03.02.2026 10:00,1"}, []string{"line 2", "--date-order mdy"}},
+		{attempt{file: "time,a\n26.03.01 10:00,1\n26.03.02 10:00,1"}, []string{"line 2", "--date-order ymd"}},
+		{attempt{file: "time (GMT+5.5),a\n2026-03-02 10:00,1"}, []string{"line 1", "GMT+5.5", "--timezone"}},
 		{attempt{file: "time,a\n13/02/2026,1\n02/14/2026,1"}, []string{"line 3", "line 2", "not all in one order"}},
 		{attempt{"time,a\n13/02/2026,1", Options{DateOrder: "mdy"}}, []string{"line 2", "--date-order"}},
 		{attempt{file: "time;a\n2026-03-02 10:00;1.234"}, []string{"line 2", "--decimal"}},

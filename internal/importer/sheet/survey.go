@@ -81,7 +81,7 @@ func (s *surveyor) settleTimes() (err error) {
 	if t.time == noColumn {
 		return nil
 	}
-	if t.order, err = s.orders.settle(t); err != nil {
+	if t.order, err = s.orders.settle(t, &s.Findings); err != nil {
 		return err
 	}
 	course := s.orders.courses[t.order]
@@ -113,6 +113,10 @@ func (s *surveyor) describeTimes() {
 	}
 	if !s.hasClock {
 		s.warn("the dates have no time of day, so each row is at midnight; if another column holds it, add --date-column and --time-column")
+	}
+	if next := t.time + 1; next < len(s.body.header.names) && millisecondNames[strings.ToLower(s.body.header.names[next])] {
+		s.warn("column %q is stored as a value and not added to the time; if it holds the time's milliseconds, join the two columns first",
+			s.body.header.names[next])
 	}
 	if s.tooFine.count > 0 {
 		s.warn("an envelope time is in milliseconds, so finer digits are dropped (%s)", s.tooFine.andOthers())

@@ -15,7 +15,7 @@ import (
 
 const noColumn = -1
 
-var zoneInName = regexp.MustCompile(`(?i)(?:^|[^a-z])((?:UTC|GMT) ?(?:[+-]\d\d?(?::?\d\d)?)?)(?:$|[^a-z])`)
+var halfDayName = regexp.MustCompile(`(?i)^(a\.?m\.?[ /_-]*p\.?m\.?|meridi(em|an))$`)
 
 // findColumns settles which column holds the time, and which the date if that stands apart.
 func (t *timing) findColumns(h header, o Options) (err error) {
@@ -41,12 +41,13 @@ func (t *timing) findColumns(h header, o Options) (err error) {
 	if err != nil {
 		return err
 	}
-	if named := zoneInName.FindStringSubmatch(h.names[t.time]); named != nil && o.Timezone == "" {
-		if zone, ok := cell.ParseZone(named[1]); ok {
-			t.zone, t.zoneSource = zone, "from the header"
-		}
+	if t.time+1 < len(h.names) && halfDayName.MatchString(h.names[t.time+1]) {
+		t.halfDay = t.time + 1
 	}
-	return nil
+	if o.Timezone != "" {
+		return nil
+	}
+	return t.findZone(h)
 }
 
 // timeKinds is the columns' profile, with numbers counted as times where their column's name says so.

@@ -14,8 +14,10 @@ import (
 type timing struct {
 	// date is noColumn unless the date stands apart. time is noColumn if the rows have no time.
 	time, date int
-	parse      func(string) (cell.Stamp, bool)
-	formatted  bool
+	// halfDay is noColumn unless AM and PM stand apart.
+	halfDay   int
+	parse     func(string) (cell.Stamp, bool)
+	formatted bool
 
 	order      cell.Order
 	orderGiven bool
@@ -28,7 +30,7 @@ type timing struct {
 }
 
 func newTiming(o Options) (t timing, err error) {
-	t = timing{time: noColumn, date: noColumn, parse: cell.ParseStamp, zone: &cell.Zone{Location: cmp.Or(o.DefaultZone, time.UTC)}}
+	t = timing{time: noColumn, date: noColumn, halfDay: noColumn, parse: cell.ParseStamp, zone: &cell.Zone{Location: cmp.Or(o.DefaultZone, time.UTC)}}
 	if t.formatted = o.TimeFormat != ""; t.formatted {
 		if t.parse, err = cell.Format(o.TimeFormat); err != nil {
 			return t, err
@@ -52,11 +54,13 @@ func newTiming(o Options) (t timing, err error) {
 	return t, nil
 }
 
-func (t *timing) uses(column int) bool { return column == t.time || column == t.date }
+func (t *timing) uses(column int) bool {
+	return column == t.time || column == t.date || column == t.halfDay
+}
 
 func (t *timing) columnNames(names []string) []string {
 	used := []string{}
-	for _, column := range [...]int{t.date, t.time} {
+	for _, column := range [...]int{t.date, t.time, t.halfDay} {
 		if column != noColumn {
 			used = append(used, cmp.Or(cleanName(names[column]), fmt.Sprintf("column %d", column+1)))
 		}
@@ -67,9 +71,16 @@ func (t *timing) columnNames(names []string) []string {
 // text returns a row's time as it is written.
 func (t *timing) text(row csvfile.Row) string {
 	if t.date == noColumn {
+		return t.timeCell(row)
+	}
+	return strings.TrimSpace(row.Cells[t.date] + " " + t.timeCell(row))
+}
+
+func (t *timing) timeCell(row csvfile.Row) string {
+	if t.halfDay == noColumn {
 		return row.Cells[t.time]
 	}
-	return strings.TrimSpace(row.Cells[t.date] + " " + row.Cells[t.time])
+	return strings.TrimSpace(row.Cells[t.time] + " " + row.Cells[t.halfDay])
 }
 
 func (t *timing) stamp(row csvfile.Row) (cell.Stamp, bool) {
@@ -78,7 +89,7 @@ func (t *timing) stamp(row csvfile.Row) (cell.Stamp, bool) {
 		return s, ok && s.HasDate
 	}
 	day, isDate := t.parse(row.Cells[t.date])
-	timeOfDay, isClock := cell.ParseClock(row.Cells[t.time])
+	timeOfDay, isClock := cell.ParseClock(t.timeCell(row))
 	return day.At(timeOfDay), isDate && day.AtMidnight() && isClock
 }
 
