@@ -120,3 +120,25 @@ func TestManyWritersMakeOneLog(t *testing.T) {
 		t.Errorf("the books say %+v", books)
 	}
 }
+
+func TestFollowingOutlastsAnOutageOfPostgres(t *testing.T) {
+	postgres := testenv.NewPostgres(t)
+	site := e2e.NewSite(t, e2e.Options{Database: postgres.URL})
+	add := func(payload string) {
+		command := testenv.Command{Args: []string{"import", "-"}, Dir: site.Dir, Stdin: fmt.Sprintf(`{"topic":"a","payload":%q}`, payload)}
+		if result := command.Run(t); result.ExitCode != 0 {
+			t.Fatal(result.Stderr)
+		}
+	}
+	add("before")
+	follower := testenv.Start(t, site.Dir, "read", "--follow", "--count", "2")
+	follower.WaitFor("before")
+	postgres.Crash()
+	follower.WaitFor("trying again")
+	postgres.Start()
+	add("after")
+	result := follower.Wait()
+	if lines := strings.Fields(result.Stdout); result.ExitCode != 0 || len(lines) != 2 || !strings.Contains(lines[1], "after") {
+		t.Errorf("got %+v", result)
+	}
+}
