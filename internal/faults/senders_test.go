@@ -72,7 +72,10 @@ func (r *rig) feed(ctx context.Context, s sender, p *pace) {
 
 func (r *rig) publish(ctx context.Context, messages span) int {
 	published, _ := r.broker.PublishSeq(ctx, func(yield func(testenv.Message) bool) {
-		for i := messages.first; i < messages.next && yield(testenv.Message{Topic: i.topic(), Payload: i.payload()}); i++ {
+		for i := messages.first; i < messages.next; i++ {
+			if !yield(testenv.Message{Topic: i.topic(), Payload: i.payload()}) {
+				return
+			}
 		}
 	})
 	r.record.settle(span{messages.first, messages.first + id(published.Acked)}, acked)

@@ -84,6 +84,7 @@ func TestASlowCopyAndAnotherProgramAreLeftAlone(t *testing.T) {
 			go func() {
 				_, err := c.holder.PgConn().CopyFrom(ctx, source, `COPY lines FROM STDIN`)
 				copied <- err
+				_ = source.Close()
 			}()
 			go func() { _ = c.awaitLock(ctx) }()
 
@@ -92,6 +93,7 @@ func TestASlowCopyAndAnotherProgramAreLeftAlone(t *testing.T) {
 			for round := range 5 {
 				_, _ = io.WriteString(feed, strings.Repeat("x\n", bytesBetweenLooks/2))
 				testenv.Eventually(t, "the copy waits, and so does another session", func() bool {
+					require.Empty(t, copied, "the copy was ended")
 					var waiting bool
 					require.NoError(t, c.pool.QueryRow(ctx, `
 						SELECT EXISTS (SELECT FROM pg_stat_progress_copy JOIN pg_stat_activity a USING (pid)
