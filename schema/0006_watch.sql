@@ -134,10 +134,16 @@ CREATE TABLE reckon.imported_runs (
     PRIMARY KEY (stream, first_seq)
 );
 
-CREATE INDEX gap_log_silent ON reckon.gap_log (stream, device) WHERE kind = 'silent' AND ended_at IS NULL;
+-- Widened to find a device's open gap too. When a whole plant falls silent, an index of its own would add a quarter to the cost.
+DROP INDEX reckon.gap_log_end;
+CREATE INDEX gap_log_end ON reckon.gap_log (stream, coalesce(ended_at, 'infinity'), device);
 -- These two keep the other checks clear of the gaps of a hundred thousand silent devices.
 CREATE INDEX gap_log_other ON reckon.gap_log (stream, coalesce(ended_at, 'infinity')) WHERE kind <> 'silent' OR device IS NULL;
 CREATE INDEX gap_log_detected ON reckon.gap_log (stream, detected_at) WHERE kind <> 'silent';
+
+-- Says "has not ended" in the words of the indexes.
+CREATE VIEW reckon.open_silent_gaps AS
+SELECT * FROM reckon.gap_log WHERE kind = 'silent' AND coalesce(ended_at, 'infinity') = 'infinity';
 
 CREATE VIEW reckon.device_lives AS
 SELECT d.stream, d.device, d.max_silence, d.first_seen, nullif(seen, '-infinity') AS last_seen,
@@ -159,9 +165,9 @@ SELECT d.stream, d.device, d.last_seen,
         WHEN d.died_at IS NOT NULL THEN 'down'
         WHEN d.last_seen IS NULL THEN 'new'
         WHEN now() - d.last_seen <= d.max_silence THEN 'up'
-        WHEN d.stream IN (SELECT stream FROM reckon.gap_log WHERE kind = 'silent' AND ended_at IS NULL AND device IS NULL) THEN 'down'
+        WHEN d.stream IN (SELECT stream FROM reckon.open_silent_gaps WHERE device IS NULL) THEN 'down'
         WHEN d.max_silence IS NULL THEN CASE WHEN now() - d.last_seen <= interval '24 hours' THEN 'up' ELSE 'late' END
-        WHEN EXISTS (SELECT FROM reckon.gap_log g WHERE g.kind = 'silent' AND g.ended_at IS NULL AND g.stream = d.stream AND g.device = d.device) THEN 'down'
+        WHEN EXISTS (SELECT FROM reckon.open_silent_gaps g WHERE g.stream = d.stream AND g.device = d.device) THEN 'down'
         ELSE 'late'
     END AS state,
     d.max_silence, d.first_seen, d.died_at

@@ -61,7 +61,7 @@ func (q Quiet) OpenForStream(ctx context.Context, last time.Time, limit time.Dur
 			SELECT $1::text, 'silent', greatest($2, (
 				SELECT min(starts_at) FROM reckon.silences
 				WHERE stream = $1 AND device IS NULL AND ends_at > $2::timestamptz + $3::interval AND starts_at <= $2::timestamptz + $3::interval)), $4
-			WHERE NOT EXISTS (SELECT FROM reckon.gap_log WHERE stream = $1 AND kind = 'silent' AND ended_at IS NULL AND device IS NULL)`,
+			WHERE NOT EXISTS (SELECT FROM reckon.open_silent_gaps WHERE stream = $1 AND device IS NULL)`,
 			q.stream, last, limit, detail)
 	})
 }
@@ -69,10 +69,10 @@ func (q Quiet) OpenForStream(ctx context.Context, last time.Time, limit time.Dur
 // CloseForStream ends the stream's gap if a message has come since it was found, or if it is no longer overdue.
 func (q Quiet) CloseForStream(ctx context.Context, lastArrival *time.Time, overdue bool) error {
 	_, err := q.db.pool.Exec(ctx, `
-		UPDATE reckon.gap_log g SET ended_at = CASE WHEN $2 > started_at THEN least($2, (
+		UPDATE reckon.open_silent_gaps g SET ended_at = CASE WHEN $2 > started_at THEN least($2, (
 			SELECT min(minute) + interval '1 minute' FROM reckon.minutes
 			WHERE stream = $1 AND minute >= reckon.minute_of(g.detected_at) AND minute > g.started_at AND received > 0)) ELSE now() END
-		WHERE stream = $1 AND kind = 'silent' AND ended_at IS NULL AND device IS NULL AND (NOT $3 OR $2 > detected_at)`,
+		WHERE stream = $1 AND device IS NULL AND (NOT $3 OR $2 > detected_at)`,
 		q.stream, lastArrival, overdue)
 	return err
 }
@@ -95,7 +95,7 @@ func (q Quiet) OpenForDevices(ctx context.Context, cutoffs map[time.Duration]tim
 			FROM reckon.device_lives d
 			WHERE d.stream = $1 AND d.max_silence IS NOT NULL AND d.retired_at IS NULL
 				AND (d.died_at IS NOT NULL OR d.last_seen < ($3::timestamptz[])[array_position($2::interval[], d.max_silence)])
-				AND NOT EXISTS (SELECT FROM reckon.gap_log g WHERE g.stream = $1 AND g.kind = 'silent' AND g.ended_at IS NULL AND g.device = d.device)`,
+				AND NOT EXISTS (SELECT FROM reckon.open_silent_gaps g WHERE g.stream = $1 AND g.device = d.device)`,
 			q.stream, limits, times)
 	})
 }
@@ -104,9 +104,9 @@ func (q Quiet) OpenForDevices(ctx context.Context, cutoffs map[time.Duration]tim
 func (q Quiet) CloseForDevices(ctx context.Context) error {
 	return q.change(ctx, func(steps *pgx.Batch) {
 		steps.Queue(`
-			UPDATE reckon.gap_log g SET ended_at = CASE WHEN d.last_seen > g.started_at THEN d.last_seen ELSE greatest(g.started_at, coalesce(d.retired_at, now())) END
+			UPDATE reckon.open_silent_gaps g SET ended_at = CASE WHEN d.last_seen > g.started_at THEN d.last_seen ELSE greatest(g.started_at, coalesce(d.retired_at, now())) END
 			FROM reckon.device_lives d
-			WHERE g.stream = $1 AND g.kind = 'silent' AND g.ended_at IS NULL AND d.stream = $1 AND d.device = g.device
+			WHERE g.stream = $1 AND d.stream = $1 AND d.device = g.device
 				AND (d.retired_at IS NOT NULL OR d.max_silence IS NULL
 					OR d.died_at IS NULL AND (d.last_seen > g.started_at OR now() - d.last_seen <= d.max_silence))`, q.stream)
 	})
@@ -125,8 +125,8 @@ type SilentDevices struct {
 func (q Quiet) Devices(ctx context.Context, limit int) (SilentDevices, error) {
 	found, err := collectWide[SilentDevices](ctx, q.db, `
 		WITH silent AS (
-			SELECT device, started_at, detected_at FROM reckon.gap_log
-			WHERE stream = $1 AND kind = 'silent' AND ended_at IS NULL AND device IS NOT NULL
+			SELECT device, started_at, detected_at FROM reckon.open_silent_gaps
+			WHERE stream = $1 AND device IS NOT NULL
 				AND device NOT IN (SELECT device FROM reckon.active_silences WHERE stream = $1 AND device IS NOT NULL)
 		)
 		SELECT count(*), ARRAY(SELECT device FROM silent ORDER BY detected_at DESC, device LIMIT $2),
