@@ -173,12 +173,15 @@ END $$;
 -- What the starter polls. A function, so that the server keeps its plan.
 CREATE FUNCTION reckon.progress(of_stream text)
 RETURNS TABLE (next_batch bigint, unfinished bigint[], waiting boolean, last_capped boolean, since_last_cut interval)
-LANGUAGE plpgsql STABLE SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET jit = off AS $$
+LANGUAGE plpgsql STABLE
+SET enable_seqscan = off SET enable_bitmapscan = off SET enable_sort = off SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 BEGIN
     RETURN QUERY
     SELECT s.next_batch,
         ARRAY(SELECT b.id FROM reckon.batches b WHERE b.stream = of_stream AND b.state <> 'reconciled' ORDER BY b.id LIMIT 4),
-        s.next_seq > coalesce(last.next_seq, 0) OR EXISTS (SELECT FROM reckon.oldest_landed(of_stream)),
+        s.next_seq > coalesce(last.next_seq, 0)
+            -- From the newest end: the oldest is behind all the rows that were claimed since the last vacuum.
+            OR (SELECT l.id FROM reckon.landing l WHERE l.stream = of_stream ORDER BY l.id DESC LIMIT 1) IS NOT NULL,
         coalesce(last.capped, false),
         make_interval(secs => coalesce(extract(epoch FROM clock_timestamp() - last.cut_at), 1e9))
     FROM reckon.streams s

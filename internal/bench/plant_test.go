@@ -108,7 +108,6 @@ func (s *servers) subscribe(c contender, feeds ...traffic) {
 	for _, t := range feeds {
 		testenv.Eventually(s.b, "the first message is stored", func() bool {
 			s.broker.Publish(t.message(0))
-			time.Sleep(time.Second)
 			return c.has(t, 0)
 		})
 	}

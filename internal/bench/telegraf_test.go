@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"os"
@@ -72,14 +73,17 @@ func newTelegraf(s *servers, feed traffic) telegraf {
 
 func (t telegraf) start() []process {
 	cmd := exec.CommandContext(t.servers.b.Context(), *telegrafPath, "--config", t.config)
-	cmd.Stderr = os.Stderr
+	var log bytes.Buffer
+	cmd.Stderr = &log
 	if err := cmd.Start(); err != nil {
 		t.servers.b.Fatal(err)
 	}
 	var exited atomic.Bool
 	ended := make(chan struct{})
 	go func() {
-		_ = cmd.Wait()
+		if err := cmd.Wait(); err != nil {
+			fmt.Printf("Telegraf: %v\n%s", err, &log)
+		}
 		exited.Store(true)
 		close(ended)
 	}()

@@ -47,7 +47,7 @@ func expectText(t *testing.T, text string, parts ...string) {
 }
 
 func TestCommandsTellWhatBecameOfTheMessages(t *testing.T) {
-	site := e2e.NewSite(t, e2e.Options{Token: "a-token-for-this-test"})
+	site := e2e.NewSite(t, e2e.Options{Token: "a-token-for-this-test", Config: `schedules: {dead_letters: "0 0 1 1 *"}`})
 	worker := site.StartWorker()
 	site.Land(plant, "plant/kiln", `{"t":21.5}`, `{"t":null}`, "\x1b[2J{")
 	site.Land("attic", "attic/fan", "1")
