@@ -98,7 +98,7 @@ type contender interface {
 	start() []process
 	// has cheaply tells whether message n can be queried.
 	has(t traffic, n int) bool
-	// readings counts all the values stored.
+	// readings counts the values stored, but for those of message 0.
 	readings() int
 }
 

@@ -15,8 +15,9 @@ var length = flag.Duration("for", time.Minute, "how long the benchmarks of laten
 func BenchmarkLatency(b *testing.B) {
 	s := newServers(b, largeWindow)
 	r := newReckon(s, 1, plantFeed)
-	before := r.readings()
 	r.StartWorker()
+	time.Sleep(3 * time.Second)
+	before := int(r.Int(`SELECT count(*) FROM reckon.facts`))
 	count := int(length.Milliseconds())
 	start := time.Now()
 	due := func(n int) time.Time { return start.Add(time.Duration(n) * time.Millisecond) }
@@ -43,8 +44,8 @@ func BenchmarkLatency(b *testing.B) {
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
-	if err := <-published; err != nil || r.readings() != before+count {
-		b.Fatalf("%d readings, want %d (%v)", r.readings(), before+count, err)
+	if err := <-published; err != nil || r.readings() != count {
+		b.Fatalf("%d readings, want %d (%v)", r.readings(), count, err)
 	}
 	slices.Sort(delays)
 	b.ReportMetric(0, "ns/op")

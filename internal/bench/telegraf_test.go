@@ -95,5 +95,5 @@ func (t telegraf) has(feed traffic, n int) bool {
 }
 
 func (t telegraf) readings() int {
-	return t.values * int(t.Int(fmt.Sprintf(`SELECT count(v%d) FROM public.mqtt_consumer`, t.values-1)))
+	return t.values * int(t.Int(fmt.Sprintf(`SELECT count(v%d) FROM public.mqtt_consumer WHERE time > $1`, t.values-1), epoch))
 }
