@@ -205,6 +205,7 @@ func TestBadInputGetsASentence(t *testing.T) {
 		"GET /?from=1h&to=2h":                     "ends before it starts",
 		"GET /messages?seq=1e3":                   "whole number",
 		"GET /messages?outcome=lost":              "no outcome",
+		"GET /devices?state=dwon":                 "no state",
 		"GET /devices?q=%00":                      "not text",
 		"GET /?stream=other":                      "Nothing is here",
 		"GET /messages/99":                        "Nothing is here",

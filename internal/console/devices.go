@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"reckon/internal/store"
 )
@@ -43,6 +44,10 @@ func showDevices(v *visit) error {
 		page.States, page.Total = append(page.States, stateCount{state, counts[state]}), page.Total+counts[state]
 	}
 	filter := store.DeviceFilter{Stream: v.Stream, State: v.Param("state"), Search: v.Param("q"), Limit: pageSize + 1, Offset: v.offset()}
+	if filter.State != "" && !slices.Contains(store.DeviceStates, filter.State) {
+		v.complain(fmt.Errorf("there is no state %.40q; choose one of %s", filter.State, strings.Join(store.DeviceStates, ", ")))
+		filter.State = ""
+	}
 	devices, err := v.DB.Devices().List(v.ctx, filter)
 	if err != nil {
 		return err

@@ -165,14 +165,6 @@ func numberOf(value float64) string {
 	return strconv.FormatFloat(value, 'f', -1, 64)
 }
 
-var gapKinds = map[string]string{
-	"intake_down":    "Intake was down",
-	"session_lost":   "The broker lost the session",
-	"broker_dropped": "The broker dropped messages",
-	"sequence":       "A counter skipped",
-	"silent":         "Silence",
-}
-
 var timeSources = map[string]string{
 	"client":      "the sender's",
 	"arrival":     "arrival, substituted",

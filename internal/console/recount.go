@@ -2,15 +2,10 @@ package console
 
 import (
 	"context"
-	"math"
-	"slices"
 	"time"
 
 	"reckon/internal/store"
 )
-
-// recheckedBatches bounds how many batches that were unbalanced before get a new verdict.
-const recheckedBatches = 100
 
 type recountResult struct {
 	store.Recount
@@ -38,21 +33,15 @@ func startRecount(v *visit) error {
 
 // recordVerdicts writes to the ledger what a recount found, so that everybody sees it and the alert follows.
 func recordVerdicts(ctx context.Context, db *store.DB, recount store.Recount) error {
-	before, err := db.Timeline(recount.Stream).Batches(ctx, store.BatchFilter{Start: math.MaxInt64, Unbalanced: true, Limit: recheckedBatches})
-	if err != nil {
+	// One step of the audit clears the batches that are mended, and records what no batch is to blame for.
+	if _, err := db.Audit(recount.Stream).Run(ctx, 0); err != nil {
 		return err
 	}
-	var ids []int64
-	for _, batch := range before {
-		ids = append(ids, batch.ID)
-	}
 	for _, d := range recount.Discrepancies {
-		if d.Batch != nil && !slices.Contains(ids, *d.Batch) {
-			ids = append(ids, *d.Batch)
+		if d.Batch == nil {
+			continue
 		}
-	}
-	for _, id := range ids {
-		if _, err := db.Ledger().Audit(ctx, recount.Stream, id); err != nil {
+		if _, err := db.Ledger().Audit(ctx, recount.Stream, *d.Batch); err != nil {
 			return err
 		}
 	}

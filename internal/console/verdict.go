@@ -27,6 +27,9 @@ type streamState struct {
 	silences     []store.Silence
 	// empty means that nothing has ever arrived.
 	empty bool
+	// disconnected means that the stream has a broker, and no worker is connected to it.
+	disconnected bool
+	imbalance    store.Imbalance
 	// recount is the one that the visitor asked for, if it has ended.
 	recount *store.Recount
 }
@@ -76,7 +79,10 @@ func (e evidence) verdict() verdict {
 		Text: "The books balance, nothing is overdue, no device is silent, and no gap was found " + e.window.Phrase + "."}
 }
 
-const unbalancedHeadline = "The books do not balance"
+const (
+	unbalancedHeadline   = "The books do not balance"
+	disconnectedHeadline = "Reckon is not connected to the broker"
+)
 
 func (e evidence) balance(findings []finding) string {
 	switch {
@@ -94,6 +100,8 @@ func (e evidence) imbalance(s streamState) []finding {
 	switch alert := e.alert("reconciliation", s.Stream); {
 	case s.UnbalancedBatches > 0:
 		f.Text = "The recount failed for " + plural(s.UnbalancedBatches, "batch") + "."
+	case s.imbalance.Other != "":
+		f.Text, f.Action = s.imbalance.Other, ""
 	case s.recount != nil && !s.recount.Balanced:
 		f.Text, f.Action = s.recount.Discrepancies[0].Text, ""
 	case alert != nil:
@@ -129,6 +137,11 @@ func (e evidence) flow(s streamState) (findings []finding) {
 		add(toneWarn, "Messages wait for a stream that is not configured", "Messages have landed for this stream, but no worker has it in its config.",
 			"See the messages", e.link("/messages", "stream", s.Stream, "outcome", "pending"))
 		return findings
+	}
+	// A broker that keeps the session makes no gap of an absence, and silence takes minutes to show.
+	if s.disconnected && !e.noIntake {
+		add(toneBad, disconnectedHeadline, "No worker is connected to this stream's broker, so nothing comes in. The command reckon doctor says why.",
+			"See the workers", e.link("/alerts")+"#workers")
 	}
 	limit := time.Duration(s.settings.Freshness.MaxSilence)
 	switch alert := e.alert("freshness", s.Stream); {
@@ -175,7 +188,7 @@ func (e evidence) losses(s streamState) (findings []finding) {
 		}
 		f.Text += "."
 		if gap.EndedAt == nil && gap.Kind == "intake_down" {
-			f.Tone, f.Headline, f.Text = toneBad, "Reckon is not connected to the broker", cmp.Or(gap.Detail, f.Text)
+			f.Tone, f.Headline, f.Text = toneBad, disconnectedHeadline, cmp.Or(gap.Detail, f.Text)
 		}
 		findings = append(findings, f)
 	}

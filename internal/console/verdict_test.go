@@ -52,6 +52,28 @@ func TestARecountTurnsTheVerdictRedAndBack(t *testing.T) {
 	r.await(r.post("/recount"), "All the data is in")
 }
 
+func TestALostConnectionIsRedBeforeAnyGapOrSilence(t *testing.T) {
+	r := newRig(t, `{mqtt: {url: "tcp://127.0.0.1:1883", topics: ["#"]}}`)
+	r.Send("oven", "21.5")
+	require.Contains(t, r.get("/"), "<h1>"+disconnectedHeadline, "no worker has ever connected")
+	r.Exec(`SELECT reckon.take_lease(1, 1, 0, '1 hour', 'plant', 'broker', 'client', 'host', 1)`)
+	for _, harm := range []string{`connected = false`, `expires_at = now()`} {
+		r.Exec(`UPDATE reckon.intake_leases SET connected = true, expires_at = 'infinity'`)
+		r.await("/", "All the data is in")
+		r.Exec(`UPDATE reckon.intake_leases SET ` + harm)
+		require.Contains(t, r.get("/"), "<h1>"+disconnectedHeadline, harm)
+	}
+}
+
+func TestARecountShowsEverybodyARowLostFromLanding(t *testing.T) {
+	r := newRig(t, `{}`)
+	r.Land("plant", "oven", "1", "2")
+	r.Exec(`DELETE FROM reckon.landing WHERE payload = '1'`)
+	r.Drain()
+	r.await(r.post("/recount"), "Not balanced")
+	require.Contains(t, r.get("/"), "1 left landing without being archived")
+}
+
 func TestEachTermLeadsToItsMessages(t *testing.T) {
 	r := newRig(t, `{routes: [{topic: set, ignore: "A command."}, {topic: "#"}]}`)
 	r.Send("oven", "1", "2", `{`, `{"a":1,"b":null}`, `{"ts":1772445600,"a":1}`, `{"ts":1772445600,"a":1}`)

@@ -32,6 +32,14 @@ func (w Workers) Present(ctx context.Context) ([]Worker, error) {
 		SELECT id, host, roles, started_at, seen_at FROM reckon.workers WHERE seen_at > now() - interval '30 seconds' ORDER BY started_at`)
 }
 
+// Connected reports whether some worker is connected to a stream's broker now.
+func (w Workers) Connected(ctx context.Context, stream string) (connected bool, err error) {
+	err = w.db.pool.QueryRow(ctx, `
+		SELECT EXISTS (SELECT FROM reckon.intake_leases JOIN reckon.intake_sessions USING (key) WHERE stream = $1 AND connected AND expires_at > now())`,
+		stream).Scan(&connected)
+	return connected, err
+}
+
 // Report says that a worker is running. It is a write, so it fails on a database that has become read-only.
 func (w Workers) Report(ctx context.Context, worker Worker) error {
 	_, err := w.db.pool.Exec(ctx, `

@@ -1,0 +1,27 @@
+package console
+
+import "reckon/internal/store"
+
+type gapsPage struct {
+	Range timeRange
+	Gaps  []store.GapEntry
+	Pager pager
+}
+
+func showGaps(v *visit) error {
+	page := gapsPage{Range: v.timeRange(defaultWindow)}
+	gaps, err := v.DB.Timeline(v.Stream).Gaps(v.ctx, wholeMinutes(page.Range.Window), "", pageSize+1, v.offset())
+	if err != nil {
+		return err
+	}
+	page.Gaps, page.Pager = paged(v, gaps)
+	return v.render("gaps", "Gaps", page)
+}
+
+var gapKinds = map[string]string{
+	"intake_down":    "Intake was down",
+	"session_lost":   "The broker lost the session",
+	"broker_dropped": "The broker dropped messages",
+	"sequence":       "A counter skipped",
+	"silent":         "Silence",
+}
