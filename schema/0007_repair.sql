@@ -67,7 +67,7 @@ CREATE INDEX resolved_dead_letters_seq ON reckon.resolved_dead_letters (stream, 
 CREATE TABLE reckon.write_offs (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     stream text COLLATE "C" NOT NULL,
-    kind text NOT NULL CHECK (kind IN ('archive', 'results', 'landing', 'uncounted')),
+    kind text NOT NULL CHECK (kind IN ('archive', 'results', 'again', 'landing', 'uncounted')),
     messages bigint NOT NULL,
     -- Null for messages that never got a seq.
     seqs int8multirange,
@@ -78,6 +78,15 @@ CREATE TABLE reckon.write_offs (
     written_off_by text NOT NULL,
     written_off_at timestamptz NOT NULL DEFAULT now()
 );
+
+-- Workers remember the ids of signals. With a row gone they would write facts that balance, and that no view shows.
+CREATE FUNCTION reckon.keep_signals() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE 'rows of reckon.signals cannot be deleted, since facts that are yet to be written may refer to them'
+        USING ERRCODE = 'restrict_violation', HINT = 'Leave them. A signal with no facts shows in neither readings nor latest.';
+END $$;
+
+CREATE TRIGGER keep_signals BEFORE DELETE OR TRUNCATE ON reckon.signals FOR EACH STATEMENT EXECUTE FUNCTION reckon.keep_signals();
 
 -- The caller holds the stream's row lock. Dropping a partition locks the whole archive, and others
 -- queue behind the wait, so it gives up quickly, and before PostgreSQL would look for a deadlock.

@@ -138,6 +138,18 @@ func TestRowsChangedByHandAreMended(t *testing.T) {
 	}
 }
 
+func TestSignalsOutliveTheirFacts(t *testing.T) {
+	s := newSite(t, `{}`)
+	s.Send("kiln", "1")
+	s.Exec(`DELETE FROM reckon.facts`)
+	for _, statement := range []string{`DELETE FROM reckon.signals`, `TRUNCATE reckon.signals`} {
+		s.Exec(`DO $$ BEGIN ` + statement + `; EXCEPTION WHEN restrict_violation THEN END $$`)
+	}
+	s.replay(everything)
+	s.Send("kiln", "2")
+	assert.Equal(t, []string{"0 1", "1 2"}, s.values())
+}
+
 func TestDamageOutsideTheSelectionIsNotLaundered(t *testing.T) {
 	s := newSite(t, `{}`)
 	s.Land(plant, "kiln", "1")

@@ -119,10 +119,6 @@ func (s *swap) deleteFacts(ctx context.Context) error {
 	if len(seqs) == 0 {
 		return nil
 	}
-	if s.damaged {
-		// Perhaps signals were deleted too.
-		s.writer.results.signals.known = nil
-	}
 	windows, err := s.factWindows(ctx)
 	if err != nil {
 		return err
