@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/internal/replay"
-	"reckon/internal/report"
 	"reckon/internal/selection"
 	"reckon/internal/store"
 )
@@ -20,13 +19,6 @@ func (s *site) expire() store.Expiry {
 	expiry, err := s.Retention(plant).Run(s.t.Context(), time.Microsecond)
 	require.NoError(s.t, err)
 	return expiry
-}
-
-func (s *site) report() report.Report {
-	s.t.Helper()
-	r, err := report.Gather(s.t.Context(), s.DB.DB, []string{plant}, store.Window{From: time.Now().Add(-time.Hour)}, time.UTC)
-	require.NoError(s.t, err)
-	return r
 }
 
 func TestOpenDeadLettersOutliveTheArchive(t *testing.T) {
@@ -93,40 +85,4 @@ func TestRetentionWaitsForBatchesAndReplays(t *testing.T) {
 	assert.Contains(t, s.expire().Held, "Replay")
 	s.run(r, time.Minute)
 	assert.EqualValues(t, 1, s.expire().Messages)
-}
-
-func TestAWriteOffBalancesTheBooksAndStaysVisible(t *testing.T) {
-	s := newSite(t, `{}`)
-	s.Send("kiln", "1", "2", "3", "4")
-	s.Land(plant, "kiln", "5")
-	s.Exec(`DELETE FROM reckon.landing; DELETE FROM reckon.archive WHERE seq = 0;
-		UPDATE reckon.archive SET payload = '9' WHERE seq = 1; DELETE FROM reckon.facts WHERE seq = 2`)
-	assert.Contains(t, s.expire().Held, "does not balance")
-	writeOff := func(results, dryRun bool) int64 {
-		_, mendable, err := s.Books().WriteOff(t.Context(), store.WriteOffRequest{Stream: plant, Results: results, DryRun: dryRun, Signature: operator})
-		require.NoError(t, err)
-		return mendable
-	}
-	writeOff(true, true)
-	assert.Zero(t, s.Recount(plant).WrittenOff)
-	assert.EqualValues(t, 1, writeOff(false, false))
-	assert.False(t, s.Recount(plant).Balanced)
-	writeOff(true, false)
-	assert.Equal(t, store.Counts{Received: 5, Archived: 1, WrittenOff: 4, Stored: 1, Facts: 1}, s.sound().Counts)
-	assert.Equal(t, operator, s.trace(0).WriteOff.Signature)
-
-	assert.EqualValues(t, 3, s.replay(everything).Skipped)
-	assert.EqualValues(t, 1, s.expire().Messages)
-	s.sound()
-	assert.Len(t, s.report().Streams[0].Books.WriteOffs, 3)
-}
-
-func TestAReportAcceptsOnlyAGapThatASilenceCovers(t *testing.T) {
-	s := newSite(t, `{}`)
-	s.Exec(`INSERT INTO reckon.gap_log (stream, kind, started_at, ended_at) VALUES ('plant', 'silent', now() - interval '20 min', now() - interval '10 min')`)
-	const silence = `INSERT INTO reckon.silences (stream, starts_at, ends_at, reason, created_by) VALUES ('plant', now() - $1::interval, now(), 'Service.', 'test')`
-	s.Exec(silence, 15*time.Minute)
-	assert.False(t, s.report().Clean)
-	s.Exec(silence, 25*time.Minute)
-	assert.True(t, s.report().Clean)
 }

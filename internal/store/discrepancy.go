@@ -145,12 +145,16 @@ func diagnose(ctx context.Context, tx pgx.Tx, stream string, firstSeq int64) (*D
 	if span.BatchID != nil {
 		subject = fmt.Sprintf("Batch %d", *span.BatchID)
 	}
-	seqs := slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.missing, d.doubled, d.altered, d.wrongResults))))
+	seqs := union(d.missing, d.doubled, d.altered, d.wrongResults)
 	return &Discrepancy{
 		Batch: span.BatchID, Seqs: seqs[:min(len(seqs), namedMessages)],
 		Text: fmt.Sprintf("%s (seq %d to %d) does not balance: %s.", subject, span.FirstSeq, span.NextSeq-1,
 			cmp.Or(strings.Join(findings, "; "), "its rows do not add up to the ledger's checksums")),
 	}, nil
+}
+
+func union(seqs ...[]int64) []int64 {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(seqs...))))
 }
 
 func listSeqs(seqs []int64) string {

@@ -51,7 +51,7 @@ type JudgedGap struct {
 	Covered   bool       `json:"covered"`
 }
 
-// RuleChange is a version of the rules that was in force within a window, or that a replay used on it.
+// RuleChange is a version of the rules that was in force within a window, or that read its messages later.
 type RuleChange struct {
 	Version   int       `json:"version"`
 	AppliedAt time.Time `json:"applied_at"`
@@ -59,6 +59,14 @@ type RuleChange struct {
 }
 
 const replayTouches = `stream = $1 AND (last_arrival >= $2 AND first_arrival < $3 OR started_at >= $2 AND started_at < $3)`
+
+// firstReadBy finds the rules that read a backlog or an import, which may be younger than the window.
+const firstReadBy = `
+	SELECT DISTINCT b.rules_version
+	FROM (SELECT min(first_seq) AS low, max(next_seq) AS high FROM reckon.minutes WHERE stream = $1 AND minute >= reckon.minute_of($2) AND minute < $3) m
+	JOIN reckon.batches b ON b.stream = $1 AND b.first_seq < m.high
+		AND b.first_seq >= (SELECT max(first_seq) FROM reckon.batches WHERE stream = $1 AND first_seq <= m.low)
+	WHERE b.last_arrival >= $2 AND b.first_arrival < $3`
 
 // Records reads them as of one moment. Days are those of the zone.
 func (b Books) Records(ctx context.Context, stream string, window Window, zone *time.Location) (Records, error) {
@@ -86,7 +94,8 @@ func (b Books) Records(ctx context.Context, stream string, window Window, zone *
 		r.RuleChanges, errs[5] = collect[RuleChange](ctx, tx, `
 			SELECT version, applied_at, applied_by FROM reckon.rules WHERE stream = $1 AND (
 				applied_at < $3 AND version >= coalesce((SELECT max(version) FROM reckon.rules WHERE stream = $1 AND applied_at <= $2), 0)
-				OR version IN (SELECT rules_version FROM reckon.replays WHERE `+replayTouches+`))
+				OR version IN (SELECT rules_version FROM reckon.replays WHERE `+replayTouches+`)
+				OR version IN (`+firstReadBy+`))
 			ORDER BY version`, stream, from, to)
 		return errors.Join(errs[:]...)
 	})

@@ -183,6 +183,10 @@ func (r Retention) prepare(ctx context.Context, firstBatch, lastBatch int64, tal
 
 func (r Retention) drop(ctx context.Context, s segmentState, age time.Duration, tally minuteTally) error {
 	return r.db.write(ctx, func(tx pgx.Tx) error {
+		// A message that a write-off is taking must not be booked as expired too.
+		if _, err := tx.Exec(ctx, lockWriteOffs, r.stream); err != nil {
+			return err
+		}
 		if _, err := tx.Exec(ctx, `SELECT FROM reckon.streams WHERE name = $1 FOR UPDATE`, r.stream); err != nil {
 			return err
 		}

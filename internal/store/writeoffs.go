@@ -17,6 +17,7 @@ type LossKind string
 const (
 	LostFromArchive LossKind = "archive"
 	LostResults     LossKind = "results"
+	ChangedAgain    LossKind = "again"
 	LostFromLanding LossKind = "landing"
 	Uncounted       LossKind = "uncounted"
 )
@@ -24,6 +25,7 @@ const (
 var lossWords = map[LossKind]string{
 	LostFromArchive: "lost, doubled or altered in the archive",
 	LostResults:     "with facts or dead letters dropped or changed",
+	ChangedAgain:    "changed again after an earlier write-off",
 	LostFromLanding: "lost from landing",
 	Uncounted:       "landed without being counted",
 }
@@ -100,9 +102,12 @@ func (b Books) WriteOff(ctx context.Context, request WriteOffRequest) (done []Wr
 	return run.done, run.mendable, nil
 }
 
+// lockWriteOffs is held by whoever takes a stream's messages out of `archived`: a write-off, or retention.
+const lockWriteOffs = `SELECT pg_advisory_xact_lock(hashtext('reckon.write_off'), hashtext($1))`
+
 func (r *writeOffRun) transact(ctx context.Context, fn func(context.Context, pgx.Tx) error) error {
 	err := r.db.write(ctx, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('reckon.write_off'), hashtext($1))`, r.Stream); err != nil {
+		if _, err := tx.Exec(ctx, lockWriteOffs, r.Stream); err != nil {
 			return err
 		}
 		if err := fn(ctx, tx); err != nil || !r.DryRun {
@@ -153,8 +158,13 @@ func (r *writeOffRun) settleBatch(ctx context.Context, tx pgx.Tx, id int64) erro
 	if err != nil {
 		return err
 	}
+	// These are out of the books already, but acceptRows must take nothing that is not on record.
+	again := slices.DeleteFunc(union(d.missing, d.doubled, d.altered, d.wrongResults), func(seq int64) bool { return s.verdict(seq).outcome != WrittenOff })
+	if err := r.recordSeqs(ctx, tx, s, ChangedAgain, again); err != nil {
+		return err
+	}
 	tally := minuteTally{}
-	if err := r.takeOut(ctx, tx, s, LostFromArchive, slices.Sorted(slices.Values(slices.Concat(d.missing, d.doubled, d.altered))), tally); err != nil {
+	if err := r.takeOut(ctx, tx, s, LostFromArchive, union(d.missing, d.doubled, d.altered), tally); err != nil {
 		return err
 	}
 	results := slices.DeleteFunc(d.wrongResults, func(seq int64) bool { return s.verdict(seq).outcome == WrittenOff })
@@ -175,13 +185,9 @@ func (r *writeOffRun) settleBatch(ctx context.Context, tx pgx.Tx, id int64) erro
 
 // takeOut moves messages from their outcomes to written_off.
 func (r *writeOffRun) takeOut(ctx context.Context, tx pgx.Tx, s *stretch, kind LossKind, seqs []int64, tally minuteTally) error {
-	var taken seqSet
-	var minutes []time.Time
+	seqs = slices.DeleteFunc(seqs, func(seq int64) bool { return s.verdict(seq).outcome == WrittenOff })
 	for _, seq := range seqs {
 		v := s.verdict(seq)
-		if v.outcome == WrittenOff {
-			continue
-		}
 		// One that was lost before Transform saw it is still in flight in its minute.
 		if v.outcome == "" {
 			err := tx.QueryRow(ctx, `
@@ -194,13 +200,21 @@ func (r *writeOffRun) takeOut(ctx context.Context, tx pgx.Tx, s *stretch, kind L
 		tally.count(v, -1)
 		minute := tally.at(v.arrivedAt)
 		minute.archived, minute.writtenOff, v.outcome = minute.archived-1, minute.writtenOff+1, WrittenOff
-		taken.add(seq)
-		minutes = append(minutes, v.arrivedAt)
 	}
-	if len(minutes) == 0 {
+	return r.recordSeqs(ctx, tx, s, kind, seqs)
+}
+
+func (r *writeOffRun) recordSeqs(ctx context.Context, tx pgx.Tx, s *stretch, kind LossKind, seqs []int64) error {
+	if len(seqs) == 0 {
 		return nil
 	}
-	return r.record(ctx, tx, kind, int64(len(minutes)), taken, slices.MinFunc(minutes, time.Time.Compare), slices.MaxFunc(minutes, time.Time.Compare))
+	var taken seqSet
+	var minutes []time.Time
+	for _, seq := range seqs {
+		taken.add(seq)
+		minutes = append(minutes, s.verdict(seq).arrivedAt)
+	}
+	return r.record(ctx, tx, kind, int64(len(seqs)), taken, slices.MinFunc(minutes, time.Time.Compare), slices.MaxFunc(minutes, time.Time.Compare))
 }
 
 // acceptRows makes the ledger expect what a batch's written-off messages now have.

@@ -1,0 +1,44 @@
+package replay_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"reckon/internal/report"
+	"reckon/internal/store"
+)
+
+func (s *site) report() report.Report {
+	s.t.Helper()
+	r, err := report.Gather(s.t.Context(), s.DB.DB, []string{plant}, store.Window{From: time.Now().Add(-time.Hour)}, time.UTC)
+	require.NoError(s.t, err)
+	return r
+}
+
+func TestAReportAcceptsOnlyAGapThatASilenceCovers(t *testing.T) {
+	s := newSite(t, `{}`)
+	s.Exec(`INSERT INTO reckon.gap_log (stream, kind, started_at, ended_at) VALUES ('plant', 'silent', now() - interval '20 min', now() - interval '10 min')`)
+	const silence = `INSERT INTO reckon.silences (stream, starts_at, ends_at, reason, created_by) VALUES ('plant', now() - $1::interval, now(), 'Service.', 'test')`
+	s.Exec(silence, 15*time.Minute)
+	assert.False(t, s.report().Clean)
+	s.Exec(silence, 25*time.Minute)
+	assert.True(t, s.report().Clean)
+}
+
+func TestAReportNamesTheRulesThatReadABacklog(t *testing.T) {
+	s := newSite(t, `{}`)
+	s.apply(tenfold)
+	s.Exec(`INSERT INTO reckon.landing (stream, topic, payload, arrived_at) VALUES ('plant', 'kiln', '1', '2020-03-02 10:00:30Z')`)
+	s.Drain()
+	s.apply(`{routes: [{topic: kiln}]}`)
+	s.Send("kiln", "2")
+
+	day := time.Date(2020, 3, 2, 0, 0, 0, 0, time.UTC)
+	records, err := s.Books().Records(t.Context(), plant, store.Window{From: day, To: day.AddDate(0, 0, 1)}, time.UTC)
+	require.NoError(t, err)
+	require.Len(t, records.RuleChanges, 1)
+	assert.Equal(t, 2, records.RuleChanges[0].Version)
+}
