@@ -45,7 +45,10 @@ func (t traffic) message(n int) testenv.Message {
 
 func (t traffic) messages(from, to int) iter.Seq[testenv.Message] {
 	return func(yield func(testenv.Message) bool) {
-		for n := from; n < to && yield(t.message(n)); n++ {
+		for n := from; n < to; n++ {
+			if !yield(t.message(n)) {
+				return
+			}
 		}
 	}
 }

@@ -50,4 +50,6 @@ func (r reckon) has(t traffic, n int) bool {
 		t.prefix, t.topic(n), t.time(n))
 }
 
-func (r reckon) readings() int { return int(r.Int(`SELECT count(*) FROM reckon.facts WHERE time > $1`, epoch)) }
+func (r reckon) readings() int {
+	return int(r.Int(`SELECT count(*) FROM reckon.facts WHERE time > $1`, epoch))
+}
