@@ -31,6 +31,10 @@ CREATE TABLE reckon.landing (
     -- The bytes of a topic that is not valid text; topic is then their escaped form.
     raw_topic bytea
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 10000);
+-- A queue is analysed over and over, and no plan depends on what it carries.
+ALTER TABLE reckon.landing ALTER id SET STATISTICS 1, ALTER stream SET STATISTICS 1, ALTER arrived_at SET STATISTICS 1,
+    ALTER client_ts SET STATISTICS 0, ALTER qos SET STATISTICS 0, ALTER retain SET STATISTICS 0,
+    ALTER topic SET STATISTICS 0, ALTER payload SET STATISTICS 0, ALTER raw_topic SET STATISTICS 0;
 CREATE INDEX landing_order ON reckon.landing (stream, id);
 COMMENT ON TABLE reckon.landing IS 'Messages waiting to be archived. Any writer may INSERT (stream, topic, payload).';
 
@@ -173,6 +177,7 @@ BEGIN
     SELECT name, next_seq, next_seq FROM reckon.streams WHERE name = for_stream
     RETURNING id INTO STRICT segment;
     EXECUTE format('CREATE TABLE reckon.%I (LIKE reckon.archive INCLUDING CONSTRAINTS)', 'archive_' || segment);
+    EXECUTE format('ALTER TABLE reckon.%I ALTER topic SET STATISTICS 0, ALTER payload SET STATISTICS 0', 'archive_' || segment);
     EXECUTE format('ALTER TABLE reckon.archive ATTACH PARTITION reckon.%I FOR VALUES IN (%s)', 'archive_' || segment, segment);
     RETURN segment;
 END $$;

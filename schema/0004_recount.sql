@@ -29,9 +29,35 @@ SELECT stream, NULL, segment_id, first_seq, next_seq, first_arrival, last_arriva
     0::bigint, 0::bigint
 FROM reckon.extents;
 
--- What the tables hold for each message of some adjoining spans. `label` is the outcome on record.
+-- The rows that the tables hold for some adjoining spans. `label` is the outcome on record.
 -- The planner inlines this, and so sees the bounds as constants. Facts are sought in two ranges of
 -- time, so that one device with an old clock does not draw in every chunk between then and now.
+CREATE FUNCTION reckon.recount_rows(
+    of_stream text, of_stream_id integer, segment bigint, from_seq bigint, to_seq bigint, first_batch bigint, last_batch bigint,
+    early_from timestamptz, early_to timestamptz, late_from timestamptz, late_to timestamptz)
+RETURNS TABLE (seq bigint, arrived_at timestamptz, archive_hash integer, fact_hash integer, letter_hash integer, label text)
+LANGUAGE sql STABLE AS $$
+    SELECT seq, arrived_at,
+        reckon.message_hash(seq, stream_ts, arrived_at, client_ts, retain::int + 2 * repeat::int + 4 * retained_repeat::int, topic, payload) AS archive_hash,
+        NULL::integer AS fact_hash, NULL::integer AS letter_hash, NULL::text AS label
+    FROM reckon.archive WHERE segment_id = segment AND seq >= from_seq AND seq < to_seq
+    UNION ALL
+    SELECT seq, NULL, NULL, reckon.fact_hash(seq, time, signal_id, value, time_source, value_text, quality), NULL, NULL
+    FROM reckon.facts
+    WHERE stream_id = of_stream_id AND batch_id BETWEEN first_batch AND last_batch AND time >= early_from AND time < early_to
+    UNION ALL
+    SELECT seq, NULL, NULL, reckon.fact_hash(seq, time, signal_id, value, time_source, value_text, quality), NULL, NULL
+    FROM reckon.facts
+    WHERE stream_id = of_stream_id AND batch_id BETWEEN first_batch AND last_batch AND time >= late_from AND time < late_to
+    UNION ALL
+    SELECT seq, NULL, NULL, NULL, reckon.dead_letter_hash(seq, device, code, reason), NULL
+    FROM reckon.dead_letters WHERE stream = of_stream AND seq >= from_seq AND seq < to_seq
+    UNION ALL
+    SELECT generate_series(first_seq, next_seq - 1), NULL, NULL, NULL, NULL, outcome
+    FROM reckon.outcome_runs WHERE stream = of_stream AND first_seq >= from_seq AND first_seq < to_seq
+$$;
+
+-- The same, summed for each message.
 CREATE FUNCTION reckon.recount_messages(
     of_stream text, of_stream_id integer, segment bigint, from_seq bigint, to_seq bigint, first_batch bigint, last_batch bigint,
     early_from timestamptz, early_to timestamptz, late_from timestamptz, late_to timestamptz)
@@ -39,26 +65,7 @@ RETURNS TABLE (seq bigint, arrived_at timestamptz, copies bigint, archive_sum bi
 LANGUAGE sql STABLE AS $$
     SELECT seq, max(arrived_at), count(archive_hash), coalesce(sum(archive_hash), 0),
         count(fact_hash), count(letter_hash), coalesce(sum(coalesce(fact_hash, letter_hash)), 0), max(label)
-    FROM (
-        SELECT seq, arrived_at,
-            reckon.message_hash(seq, stream_ts, arrived_at, client_ts, retain::int + 2 * repeat::int + 4 * retained_repeat::int, topic, payload) AS archive_hash,
-            NULL::integer AS fact_hash, NULL::integer AS letter_hash, NULL::text AS label
-        FROM reckon.archive WHERE segment_id = segment AND seq >= from_seq AND seq < to_seq
-        UNION ALL
-        SELECT seq, NULL, NULL, reckon.fact_hash(seq, time, signal_id, value, time_source, value_text, quality), NULL, NULL
-        FROM reckon.facts
-        WHERE stream_id = of_stream_id AND batch_id BETWEEN first_batch AND last_batch AND time >= early_from AND time < early_to
-        UNION ALL
-        SELECT seq, NULL, NULL, reckon.fact_hash(seq, time, signal_id, value, time_source, value_text, quality), NULL, NULL
-        FROM reckon.facts
-        WHERE stream_id = of_stream_id AND batch_id BETWEEN first_batch AND last_batch AND time >= late_from AND time < late_to
-        UNION ALL
-        SELECT seq, NULL, NULL, NULL, reckon.dead_letter_hash(seq, device, code, reason), NULL
-        FROM reckon.dead_letters WHERE stream = of_stream AND seq >= from_seq AND seq < to_seq
-        UNION ALL
-        SELECT generate_series(first_seq, next_seq - 1), NULL, NULL, NULL, NULL, outcome
-        FROM reckon.outcome_runs WHERE stream = of_stream AND first_seq >= from_seq AND first_seq < to_seq
-    ) found
+    FROM reckon.recount_rows(of_stream, of_stream_id, segment, from_seq, to_seq, first_batch, last_batch, early_from, early_to, late_from, late_to)
     GROUP BY seq
 $$;
 
@@ -71,6 +78,24 @@ LANGUAGE sql IMMUTABLE AS $$
         SELECT h FROM unnest(multirange(range_merge(times)) - times) h ORDER BY upper(h) - lower(h) DESC LIMIT 1
     ) AS hole) widest
 $$;
+
+-- Whether a new batch's rows meet the ledger's counts and checksums. Each hash covers its row's seq,
+-- so this needs no sums by message, which cost more than all the rest.
+CREATE FUNCTION reckon.batch_adds_up(of_stream text, batch bigint) RETURNS boolean
+LANGUAGE plpgsql STABLE SET jit = off SET plan_cache_mode = force_custom_plan SET max_parallel_workers_per_gather = 0 AS $$
+DECLARE
+    b record;
+BEGIN
+    SELECT s.*, c.*, (SELECT id FROM reckon.streams WHERE name = of_stream) AS stream_id INTO STRICT b
+    FROM reckon.spans s, reckon.cover(s.fact_times) c WHERE s.stream = of_stream AND s.batch_id = batch;
+    RETURN (
+        SELECT (count(archive_hash), sum(archive_hash), count(fact_hash), count(letter_hash),
+                coalesce(sum(coalesce(fact_hash, letter_hash)), 0), count(label), count(archive_hash) - count(label))
+            IS NOT DISTINCT FROM (b.next_seq - b.first_seq, b.archive_sum, b.facts, b.dead_letters,
+                b.result_sum, b.partial + b.dead + b.ignored + b.duplicate, b.stored)
+        FROM reckon.recount_rows(of_stream, b.stream_id, b.segment_id, b.first_seq, b.next_seq, batch, batch,
+            b.early_from, b.early_to, b.late_from, b.late_to));
+END $$;
 
 -- Fixes a window and counts what is not in the archive. Tallies are by the minute, so `received`
 -- still includes the archived messages that share an edge's minute: recount_step finds them, as

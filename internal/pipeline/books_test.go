@@ -31,6 +31,10 @@ func TestTheBooksFailAndSayWhere(t *testing.T) {
 	rig := pipelinetest.New(t, `{batch: {max_messages: 4}}`)
 	rig.Send("a", "0", "1", "2", "3", "4", "5", "null", "seven")
 	rig.Land(plant, "a", "waiting")
+	const addsUp = `SELECT bool_and(reckon.batch_adds_up(stream, id)) FROM reckon.batches`
+	if !storetest.Value[bool](rig.DB, addsUp) {
+		t.Fatal("the intact batches do not add up")
+	}
 	tables := []string{"facts", "archive", "dead_letters", "landing", "outcome_runs", "batches", "receipts"}
 	for _, table := range tables {
 		rig.Exec(`CREATE TABLE reckon.intact_` + table + ` AS SELECT * FROM reckon.` + table)
@@ -65,6 +69,9 @@ func TestTheBooksFailAndSayWhere(t *testing.T) {
 		if balanced, _ := inSQL(t, rig, nil, nil); balanced {
 			t.Errorf("%s\nreconciliation() balances", test.damage)
 		}
+		if test.seqs != nil && storetest.Value[bool](rig.DB, addsUp) {
+			t.Errorf("%s\nwould pass as a new batch", test.damage)
+		}
 		for _, table := range tables {
 			rig.Exec(`DELETE FROM reckon.` + table + `; INSERT INTO reckon.` + table + ` OVERRIDING SYSTEM VALUE SELECT * FROM reckon.intact_` + table)
 		}
@@ -79,7 +86,8 @@ func TestABatchThatDoesNotBalanceStopsNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	rig.Exec(`DELETE FROM reckon.archive WHERE seq = 0`)
-	rig.Send("a", "2")
+	// Another worker, which has only the archive to go by.
+	pipelinetest.On(t, storetest.At(t, rig.URL), `{}`).Send("a", "2")
 	expectRows(t, rig, `SELECT concat_ws(' ', state, discrepancy) FROM reckon.batches ORDER BY id`,
 		"reconciled Batch 0 (seq 0 to 1) does not balance: the archive has lost seq 0.", "reconciled")
 	expectRows(t, rig, `SELECT value::text FROM reckon.readings ORDER BY seq`, "1", "2")

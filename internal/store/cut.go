@@ -21,15 +21,16 @@ const vacuumAfter = 250_000
 // that no batch holds. If the batch exists, it only returns it.
 func (l *Log) Cut(ctx context.Context, id int64, layout Layout) (Batch, error) {
 	var vacuum bool
-	err := l.Write(ctx, layout, func(w *LogWriter) error {
+	var claimed []message.Message
+	err := l.Write(ctx, layout, func(w *LogWriter) (err error) {
 		switch {
 		case id < w.nextBatch:
 			return nil
 		case id > w.nextBatch:
 			return ErrNothingToCut
 		}
-		claimed, more, err := w.claim(ctx)
-		if err != nil {
+		var more bool
+		if claimed, more, err = w.claim(ctx); err != nil {
 			return fmt.Errorf("claim rows from landing: %w", err)
 		}
 		if err := w.Append(ctx, claimed, landed); err != nil {
@@ -47,7 +48,11 @@ func (l *Log) Cut(ctx context.Context, id int64, layout Layout) (Batch, error) {
 		// Truncating would lock writers out. A failure only leaves the work to autovacuum.
 		_, _ = l.db.pool.Exec(ctx, `VACUUM (SKIP_LOCKED, TRUNCATE false) reckon.landing, reckon.receipts, reckon.extents`)
 	}
-	return l.db.Ledger().Batch(ctx, l.stream, id)
+	batch, err := l.db.Ledger().Batch(ctx, l.stream, id)
+	if err == nil {
+		l.fresh.keep(batch, claimed)
+	}
+	return batch, err
 }
 
 // One statement sees one set of rows, so `id <= edge` takes exactly those that it measured. A row

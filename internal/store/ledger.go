@@ -125,16 +125,25 @@ func (l Ledger) recount(ctx context.Context, stream string, id int64, expected B
 
 // recountBatch returns what is wrong with a batch, or nothing.
 func recountBatch(ctx context.Context, tx pgx.Tx, batch Batch) (string, error) {
-	spans, err := recountStep(ctx, tx, batch.Stream, batch.FirstSeq, batch.NextSeq, Window{})
-	if err != nil {
-		return "", err
+	// The audit, and a new batch that does not add up, get the full recount, message by message.
+	var addsUp bool
+	if batch.State == Grouped {
+		if err := tx.QueryRow(ctx, `SELECT reckon.batch_adds_up($1, $2)`, batch.Stream, batch.ID).Scan(&addsUp); err != nil {
+			return "", err
+		}
 	}
-	if len(spans) == 1 && spans[0].Discrepancy != nil {
-		return spans[0].Discrepancy.Text, nil
+	if !addsUp {
+		spans, err := recountStep(ctx, tx, batch.Stream, batch.FirstSeq, batch.NextSeq, Window{})
+		if err != nil {
+			return "", err
+		}
+		if len(spans) == 1 && spans[0].Discrepancy != nil {
+			return spans[0].Discrepancy.Text, nil
+		}
 	}
 	// Each batch starts where the last ended, so all of them together reach the sequencer's next seq.
 	var start int64
-	err = tx.QueryRow(ctx, `SELECT coalesce((SELECT next_seq FROM reckon.batches WHERE stream = $1 AND id = $2::bigint - 1), 0)`,
+	err := tx.QueryRow(ctx, `SELECT coalesce((SELECT next_seq FROM reckon.batches WHERE stream = $1 AND id = $2::bigint - 1), 0)`,
 		batch.Stream, batch.ID).Scan(&start)
 	if err != nil || start == batch.FirstSeq {
 		return "", err

@@ -17,6 +17,7 @@ import (
 type Log struct {
 	db     *DB
 	stream string
+	fresh  freshMessages
 
 	// turn guards what follows, and keeps this process's writers from each holding a connection to wait on.
 	turn         turn

@@ -139,6 +139,9 @@ const (
 // Messages returns the batch's archived messages, and points history at this transaction.
 func (w *BatchWriter) Messages(ctx context.Context, history *History) ([]message.Message, error) {
 	history.use(ctx, w.tx, w.Batch.Stream)
+	if fresh := w.results.db.Log(w.Batch.Stream).fresh.take(w.Batch); fresh != nil {
+		return fresh, nil
+	}
 	messages, err := readArchive(ctx, w.tx, w.Batch.SegmentID, w.Batch.FirstSeq, w.Batch.NextSeq)
 	if err != nil {
 		return nil, fmt.Errorf("read the archive: %w", err)

@@ -1,0 +1,47 @@
+package store
+
+import (
+	"sync"
+	"time"
+
+	"reckon/internal/message"
+)
+
+// freshMessages holds the batches that this process has just archived, so that Transform need not
+// read them back. The recount still checks the archived rows against their checksum.
+type freshMessages struct {
+	mu sync.Mutex
+	// Two batches are in flight at most. One that went to another worker is overwritten.
+	slots [2]freshBatch
+}
+
+type freshBatch struct {
+	id int64
+	// cutAt tells the batch from one that got the same id after a failover.
+	cutAt    time.Time
+	messages []message.Message
+}
+
+func (f *freshMessages) slot(batch Batch) *freshBatch { return &f.slots[batch.ID%int64(len(f.slots))] }
+
+// keep holds the messages if they are exactly those of the batch.
+func (f *freshMessages) keep(batch Batch, messages []message.Message) {
+	if int64(len(messages)) != batch.NextSeq-batch.FirstSeq || messages[0].Seq != batch.FirstSeq {
+		return
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	*f.slot(batch) = freshBatch{batch.ID, batch.CutAt, messages}
+}
+
+// take hands a batch's messages over once, or returns nil.
+func (f *freshMessages) take(batch Batch) []message.Message {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	held := *f.slot(batch)
+	if held.id != batch.ID || !held.cutAt.Equal(batch.CutAt) {
+		return nil
+	}
+	*f.slot(batch) = freshBatch{}
+	return held.messages
+}
