@@ -90,9 +90,9 @@ BEGIN
     FROM reckon.spans s, reckon.cover(s.fact_times) c WHERE s.stream = of_stream AND s.batch_id = batch;
     RETURN (
         SELECT (count(archive_hash), sum(archive_hash), count(fact_hash), count(letter_hash),
-                coalesce(sum(coalesce(fact_hash, letter_hash)), 0), count(label), count(archive_hash) - count(label))
+                coalesce(sum(coalesce(fact_hash, letter_hash)), 0) & 4294967295, count(label), count(archive_hash) - count(label))
             IS NOT DISTINCT FROM (b.next_seq - b.first_seq, b.archive_sum, b.facts, b.dead_letters,
-                b.result_sum, b.partial + b.dead + b.ignored + b.duplicate, b.stored)
+                b.result_sum & 4294967295, b.partial + b.dead + b.ignored + b.duplicate, b.stored)
         FROM reckon.recount_rows(of_stream, b.stream_id, b.segment_id, b.first_seq, b.next_seq, batch, batch,
             b.early_from, b.early_to, b.late_from, b.late_to));
 END $$;

@@ -38,7 +38,6 @@ func BenchmarkDrain(b *testing.B) {
 		{"one-value", plantFeed, largeWindow, *backlog},
 		{"ten-values", traffic{"plant", 1000, 10}, largeWindow, *backlog / 2},
 		{"window-20", plantFeed, 20, *backlog / 5},
-		{"100000-devices", traffic{"plant", 100_000, 1}, largeWindow, *backlog},
 	} {
 		b.Run(scenario.name, func(b *testing.B) {
 			s := newServers(b, scenario.window)
@@ -58,6 +57,19 @@ func BenchmarkDrain(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkDevices drains a backlog from 100,000 devices, after each has sent its first message.
+func BenchmarkDevices(b *testing.B) {
+	s, feed := newServers(b, largeWindow), traffic{"plant", 100_000, 1}
+	var first, known series
+	for range *runs {
+		r := newReckon(s, 1, feed)
+		first.add("first", s.drain(r, 1, feed.topics, feed))
+		known.add("known", s.drain(r, feed.topics, feed.topics+*backlog, feed))
+	}
+	first.report(b, "first")
+	known.report(b, "known")
 }
 
 // BenchmarkGrowth drains half a backlog on top of as many stored messages, and again on top of more

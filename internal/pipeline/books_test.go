@@ -29,7 +29,7 @@ func inSQL(t *testing.T, rig *pipelinetest.Rig, from, to *time.Time) (balanced b
 
 func TestTheBooksFailAndSayWhere(t *testing.T) {
 	rig := pipelinetest.New(t, `{batch: {max_messages: 4}}`)
-	rig.Send("a", "0", "1", "2", "3", "4", "5", "null", "seven")
+	rig.Send("a", "[0,1,2,3,4,5,6,7,8,9,10,11]", "1", "2", "3", "4", "5", "null", "seven")
 	rig.Land(plant, "a", "waiting")
 	const addsUp = `SELECT bool_and(reckon.batch_adds_up(stream, id)) FROM reckon.batches`
 	if !storetest.Value[bool](rig.DB, addsUp) {

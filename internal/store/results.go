@@ -132,7 +132,7 @@ type BatchWriter struct {
 // Rows are written in chunks, since a small batch of gzipped arrays can hold millions of values.
 // The more readings of a signal a chunk holds, the cheaper each is to index.
 const (
-	chunkRows  = 128_000
+	chunkRows  = 64_000
 	chunkBytes = 8 << 20
 )
 
