@@ -16,7 +16,7 @@ import (
 
 var (
 	telegrafPath  = flag.String("telegraf", "", "a Telegraf binary with inputs.mqtt_consumer, parsers.json and outputs.postgresql")
-	telegrafBatch = flag.Int("telegraf-batch", 0, "Telegraf's metric_batch_size (default 2,500, or half of a smaller broker window)")
+	telegrafBatch = flag.Int("telegraf-batch", 0, "Telegraf's metric_batch_size (default 1,000, or half of a smaller broker window)")
 )
 
 // Telegraf acks a message once its batch is written, so with QoS 1 and a persistent session this loses nothing either.
@@ -62,7 +62,7 @@ func newTelegraf(s *servers, feed traffic) telegraf {
 		CREATE INDEX ON public.mqtt_consumer (topic, time)`)
 	batch := *telegrafBatch
 	if batch == 0 {
-		batch = min(2500, s.window/2)
+		batch = min(1000, s.window/2)
 	}
 	if err := os.WriteFile(t.config, fmt.Appendf(nil, telegrafConfig, batch, s.broker.URL, largeWindow, url), 0o600); err != nil {
 		s.b.Fatal(err)
