@@ -3,6 +3,7 @@ package starter
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"go.temporal.io/sdk/client"
@@ -20,6 +21,9 @@ const (
 	// restartAfter is how often a batch that is still open is started again. That does nothing
 	// unless Temporal has lost its workflow.
 	restartAfter = 3 * time.Second
+	stopPatience = 5 * time.Second
+	// taskTimeout is how long a workflow waits for a worker that died while deciding its next step.
+	taskTimeout = 4 * time.Second
 )
 
 // batchStarter starts the Batch workflows of one stream.
@@ -64,6 +68,25 @@ func (s *batchStarter) runOnce(ctx context.Context) (time.Duration, error) {
 	return pause, nil
 }
 
+// awaitStarted gives the open batches a moment to finish before the worker stops. One that is left
+// halfway holds its stream up until Temporal's timeouts have passed.
+func (s *batchStarter) awaitStarted(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, stopPatience)
+	defer cancel()
+	for id := range s.started {
+		for {
+			progress, err := s.DB.Ledger().Progress(ctx, s.stream)
+			if err != nil {
+				return
+			}
+			if id < progress.NextBatch && !slices.Contains(progress.Unfinished, id) {
+				break
+			}
+			time.Sleep(busyPause)
+		}
+	}
+}
+
 // plan returns the batches that should be running, and when to look again.
 func plan(p store.Progress, interval time.Duration) (due []int64, pause time.Duration) {
 	due = p.Unfinished[:min(len(p.Unfinished), inFlight)]
@@ -82,10 +105,11 @@ func plan(p store.Progress, interval time.Duration) (due []int64, pause time.Dur
 func (s *batchStarter) start(ctx context.Context, id int64) error {
 	ref := flow.BatchRef{Stream: s.stream, Batch: id}
 	_, err := s.Temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
-		ID:               s.Temporal.BatchID(ref),
-		TaskQueue:        s.Temporal.TaskQueue,
-		StaticSummary:    fmt.Sprintf("%s, batch %d", s.stream, id),
-		EnableEagerStart: true,
+		ID:                  s.Temporal.BatchID(ref),
+		TaskQueue:           s.Temporal.TaskQueue,
+		StaticSummary:       fmt.Sprintf("%s, batch %d", s.stream, id),
+		EnableEagerStart:    true,
+		WorkflowTaskTimeout: taskTimeout,
 	}, flow.BatchWorkflow, ref)
 	return err
 }

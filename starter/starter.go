@@ -26,7 +26,10 @@ func Run(ctx context.Context, d Deps) {
 	var loops sync.WaitGroup
 	for name, stream := range d.Config.Streams {
 		batches := &batchStarter{Deps: d, stream: name, interval: time.Duration(stream.Batch.Interval)}
-		loops.Go(func() { repeat(ctx, d.Log.With("stream", name), "start batches", batches.runOnce) })
+		loops.Go(func() {
+			repeat(ctx, d.Log.With("stream", name), "start batches", batches.runOnce)
+			batches.awaitStarted(context.WithoutCancel(ctx))
+		})
 	}
 	loops.Go(func() { repeat(ctx, d.Log, "keep the schedules", newScheduleKeeper(d).runOnce) })
 	loops.Go(func() { repeat(ctx, d.Log, "start replays", d.startReplays) })

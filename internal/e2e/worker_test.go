@@ -118,6 +118,19 @@ func TestApplyReachesARunningWorkerAndOutlastsAStaleFile(t *testing.T) {
 	}
 }
 
+func TestSIGTERMFinishesTheOpenBatch(t *testing.T) {
+	site := e2e.NewSite(t, e2e.Options{})
+	site.Exec(`CREATE FUNCTION reckon.dawdle() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_sleep(0.5); RETURN NULL; END $$;
+		CREATE TRIGGER dawdle AFTER INSERT ON reckon.facts EXECUTE FUNCTION reckon.dawdle()`)
+	worker := site.StartWorker()
+	site.Land(plant, "plant/kiln", "1")
+	testenv.Eventually(t, "a batch is cut", func() bool { return site.Int(`SELECT count(*) FROM reckon.batches`) == 1 })
+	worker.Stop()
+	if state := storetest.Value[string](site.DB, `SELECT state FROM reckon.batches`); state != "reconciled" {
+		t.Errorf("the batch was left %s", state)
+	}
+}
+
 func TestAStuckStreamStopsNoOther(t *testing.T) {
 	site := e2e.NewSite(t, e2e.Options{Streams: "yard: {}"})
 	site.StartWorker()
