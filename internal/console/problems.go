@@ -8,6 +8,7 @@ import (
 
 	"reckon/internal/decode"
 	"reckon/internal/selection"
+	"reckon/internal/shell"
 	"reckon/internal/store"
 )
 
@@ -53,7 +54,7 @@ func remedyFor(v *visit, code decode.Code, device, dismissPath, dismisses string
 	wanted := selection.Selection{Code: string(code), Device: device}
 	return remedy{
 		Selection: wanted, Stream: v.Stream, Text: describeCause(code).Remedy, DismissURL: dismissPath + "/dismiss", Dismisses: dismisses,
-		Command: shellCommand("reckon", "replay", "--stream", v.Stream, "--dry-run") + " " + wanted.String(),
+		Command: shell.Join("reckon", "replay", "--stream", v.Stream, "--dry-run") + " " + wanted.String(),
 	}
 }
 

@@ -4,12 +4,12 @@ package selection
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"reckon/internal/shell"
 	"reckon/internal/topic"
 )
 
@@ -72,7 +72,7 @@ func (s Selection) String() string {
 		{"topic", s.Topic}, {"device", s.Device}, {"code", s.Code},
 	} {
 		if flag.value != "" {
-			words = append(words, "--"+flag.name, quote(flag.value))
+			words = append(words, "--"+flag.name, flag.value)
 		}
 	}
 	for _, flag := range []struct {
@@ -83,7 +83,7 @@ func (s Selection) String() string {
 			words = append(words, "--"+flag.name)
 		}
 	}
-	return strings.Join(words, " ")
+	return shell.Join(words...)
 }
 
 func instant(t time.Time) string {
@@ -98,13 +98,4 @@ func number(n *int64) string {
 		return ""
 	}
 	return strconv.FormatInt(*n, 10)
-}
-
-var plainWord = regexp.MustCompile(`^[\w/:.+-]+$`)
-
-func quote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
