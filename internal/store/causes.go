@@ -14,8 +14,7 @@ type OpenCause struct {
 	// Reopened means that one of them came back after it was closed.
 	Reopened            bool
 	FirstSeen, LastSeen time.Time
-	// LatestID, Device and Reason are those of the problem with the newest dead letter.
-	LatestID       int64
+	// Device and Reason are those of the problem with the newest dead letter.
 	Device, Reason string
 }
 
@@ -31,7 +30,7 @@ func (db *DB) Causes(stream string) Causes { return Causes{db, stream} }
 // List returns the causes that have open dead letters, those with the most first.
 func (c Causes) List(ctx context.Context) ([]OpenCause, error) {
 	return collect[OpenCause](ctx, c.db.pool, `
-		SELECT c.code, c.devices, c.open, c.reopened, c.first_seen, c.last_seen, p.id, p.device, p.reason
+		SELECT c.code, c.devices, c.open, c.reopened, c.first_seen, c.last_seen, p.device, p.reason
 		FROM (
 			SELECT code, count(*) AS devices, sum(open)::bigint AS open, bool_or(reopened) AS reopened,
 				min(first_seen) AS first_seen, max(last_seen) AS last_seen, (max(ARRAY[last_seq, id]))[2] AS latest
