@@ -10,7 +10,7 @@ import (
 	"reckon/internal/store"
 )
 
-const mendDeadLetters = "Run `reckon dead-letters` to see the payloads; mend the device, or mend the route and run `reckon apply` and `reckon replay --dead-letters`."
+const mendDeadLetters = "Run `reckon dead-letters` to see the problems; mend the device, or mend the route and run `reckon apply` and `reckon replay --dead-letters`."
 
 // DeadLetters warns of a new problem, and is critical above max_per_hour.
 func (c *Checks) DeadLetters(ctx context.Context) (int, error) {
