@@ -76,7 +76,19 @@ func (e evidence) verdict() verdict {
 		return verdict{findings[0].Tone, findings[0].Headline, e.balance(findings), findings}
 	}
 	return verdict{Tone: toneGood, Headline: "All the data is in",
-		Text: "The books balance, nothing is overdue, no device is silent, and no gap was found " + e.window.Phrase + "."}
+		Text: "The books balance, nothing is overdue, no device is silent, and no gap was found " + e.window.Phrase + "." + e.dismissed()}
+}
+
+// dismissed owns up to the dead letters behind an all clear. None is open then, so someone has dismissed them.
+func (e evidence) dismissed() string {
+	var messages int64
+	for _, s := range e.streams {
+		messages += s.counts.Dead + s.counts.Partial
+	}
+	if messages == 0 {
+		return ""
+	}
+	return " Dead letters from " + plural(messages, "message") + " were dismissed."
 }
 
 const (

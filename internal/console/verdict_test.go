@@ -74,6 +74,17 @@ func TestARecountShowsEverybodyARowLostFromLanding(t *testing.T) {
 	require.Contains(t, r.get("/"), "1 left landing without being archived")
 }
 
+func TestTheOverviewOwnsUpToWhatWasDismissedOrPaused(t *testing.T) {
+	r := newRig(t, `{}`)
+	r.Send("oven", "1", `{`, `{"a":1,"b":null}`)
+	r.post("/problems/invalid_json/dismiss", "reason", "known")
+	r.post("/problems/empty_value/dismiss", "reason", "known")
+	r.await("/", "All the data is in")
+	require.Contains(t, r.get("/"), "Dead letters from 2 messages were dismissed.")
+	r.post("/silences", "reason", "cleaning", "for", "1h")
+	require.Contains(t, r.get("/"), "0 late, 1 paused")
+}
+
 func TestEachTermLeadsToItsMessages(t *testing.T) {
 	r := newRig(t, `{routes: [{topic: set, ignore: "A command."}, {topic: "#"}]}`)
 	r.Send("oven", "1", "2", `{`, `{"a":1,"b":null}`, `{"ts":1772445600,"a":1}`, `{"ts":1772445600,"a":1}`)
