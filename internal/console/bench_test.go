@@ -18,6 +18,7 @@ import (
 const pageBudget = 300 * time.Millisecond
 
 // BenchmarkPages asks for each page of a month's archive, and fails if one takes longer than the budget on average.
+// RECKON_BENCH_MESSAGES and RECKON_BENCH_DEVICES set its size.
 func BenchmarkPages(b *testing.B) {
 	messages, devices := sizeFrom(b, "RECKON_BENCH_MESSAGES", "100000"), sizeFrom(b, "RECKON_BENCH_DEVICES", "10000")
 	r := newRigOn(b, storetest.At(b, testenv.NewPostgres(b).URL), testenv.Temporal(b), `{routes: [{topic: "#", max_silence: 10m}]}`, "")
