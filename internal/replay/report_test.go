@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -41,4 +42,24 @@ func TestAReportNamesTheRulesThatReadABacklog(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, records.RuleChanges, 1)
 	assert.Equal(t, 2, records.RuleChanges[0].Version)
+}
+
+func TestAReportsDaysFollowSummerTime(t *testing.T) {
+	s := newSite(t, `{}`)
+	s.Exec(`INSERT INTO reckon.landing (stream, topic, payload, arrived_at)
+		SELECT 'plant', 'kiln', '1', unnest('{2020-07-01 18:14:00Z, 2020-07-01 18:15:00Z, 2020-07-01 21:59:00Z, 2020-07-01 22:00:00Z}'::timestamptz[])`)
+	for name, want := range map[string][]string{
+		"CET":            {"2020-07-01 3", "2020-07-02 1"},
+		"Asia/Kathmandu": {"2020-07-01 1", "2020-07-02 3"},
+	} {
+		zone, err := time.LoadLocation(name)
+		require.NoError(t, err)
+		records, err := s.Books().Records(t.Context(), plant, store.Window{}, zone)
+		require.NoError(t, err)
+		var days []string
+		for _, day := range records.Days {
+			days = append(days, fmt.Sprint(day.Day, " ", day.Received))
+		}
+		assert.Equal(t, want, days, name)
+	}
 }

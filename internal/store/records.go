@@ -22,16 +22,6 @@ type Records struct {
 	RuleChanges []RuleChange `json:"rule_changes"`
 }
 
-// DayBooks sums the minutes of one day. Its outcomes include the messages that have expired.
-type DayBooks struct {
-	Day      string `json:"day"`
-	Received int64  `json:"received"`
-	Waiting  int64  `json:"waiting"`
-	Outcomes
-	WrittenOff int64 `json:"written_off"`
-	Expired    int64 `json:"expired"`
-}
-
 // OpenLetters is a problem's open dead letters within a window.
 type OpenLetters struct {
 	Device string      `json:"device"`
@@ -74,11 +64,7 @@ func (b Books) Records(ctx context.Context, stream string, window Window, zone *
 	from, to := window.from(), window.to()
 	err := b.db.snapshot(ctx, func(tx pgx.Tx) error {
 		var errs [6]error
-		r.Days, errs[0] = collect[DayBooks](ctx, tx, `
-			SELECT to_char(minute AT TIME ZONE $4, 'YYYY-MM-DD'), sum(messages)::bigint, sum(pending + in_flight)::bigint,
-				sum(stored)::bigint, sum(partial)::bigint, sum(dead)::bigint, sum(ignored)::bigint, sum(duplicate)::bigint,
-				sum(facts)::bigint, sum(dead_letters)::bigint, sum(written_off)::bigint, sum(expired)::bigint
-			FROM reckon.books WHERE stream = $1 AND minute >= reckon.minute_of($2) AND minute < $3 GROUP BY 1 ORDER BY 1`, stream, from, to, zone.String())
+		r.Days, errs[0] = sumDays(ctx, tx, stream, window, zone)
 		r.OpenDeadLetters, errs[1] = collect[OpenLetters](ctx, tx, `
 			SELECT device, code, count(*), min(reason) FROM reckon.dead_letters
 			WHERE stream = $1 AND dismissal_id IS NULL AND arrived_at >= $2 AND arrived_at < $3 GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2`, stream, from, to)
