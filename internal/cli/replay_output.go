@@ -35,6 +35,9 @@ func printReplay(w io.Writer, r store.Replay, asJSON bool) error {
 	for _, warning := range shown.Warnings {
 		fmt.Fprintf(w, "WARNING: %s\n", warning)
 	}
+	if r.State == store.ReplayDone && c.Messages+c.Skipped+r.Expired == 0 {
+		fmt.Fprintf(w, "No message of stream %s meets %s.\n", printable(r.Stream), printable(r.Selection.String()))
+	}
 	switch {
 	case shown.DryRun:
 		fmt.Fprintf(w, "Dry run, so nothing was written. %d of %s would change: %s.\n", c.Changed, plural(c.Messages, "message"), c.Sentence())

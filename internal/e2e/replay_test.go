@@ -28,6 +28,7 @@ func TestRepairFromTheCommandLine(t *testing.T) {
 	site.Run(0, "apply")
 	assert.Contains(t, site.Run(2, "replay", "--all").Stderr, "--partial")
 	assert.Contains(t, site.Run(0, "replay", "--dead-letters", "--reason", "A new route.").Stdout, "2 mended, 1 still dead")
+	assert.Contains(t, site.Run(0, "replay", "--code", "no_rote", "--dry-run").Stdout, "meets --code no_rote.")
 	assert.Contains(t, site.Run(0, "replay", "list").Stdout, "A new route.")
 	assert.Contains(t, site.Run(0, "trace", "1").Stdout, "resolved")
 	assert.Contains(t, site.Run(0, "write-off", "--dry-run").Stdout, "Nothing to write off.")
