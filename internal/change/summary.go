@@ -87,7 +87,7 @@ func NewSummary() Summary {
 	return Summary{Devices: []Device{}, Signals: []Signal{}, Samples: []Sample{}}
 }
 
-// Sentence says the main numbers, as in "310 mended, 4 still dead; 310 facts added".
+// Sentence says the main numbers, as in "310 mended, 4 still dead; facts: 310 added, 0 removed, 0 changed".
 func (s *Summary) Sentence() string {
 	facts := fmt.Sprintf("facts: %d added, %d removed, %d changed", s.Facts.Added, s.Facts.Removed, s.Facts.Changed)
 	if s.Facts == (Facts{}) {

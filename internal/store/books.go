@@ -207,3 +207,8 @@ func recountStep(ctx context.Context, tx pgx.Tx, stream string, fromSeq, toSeq i
 	}
 	return spans, err
 }
+
+// spanVerdicts is recountStep without the look into those that do not balance.
+func spanVerdicts(ctx context.Context, q querier, stream string, fromSeq, toSeq int64, window Window) ([]recountedSpan, error) {
+	return collect[recountedSpan](ctx, q, `SELECT * FROM reckon.recount_step($1, $2, $3, $4, $5)`, stream, fromSeq, toSeq, window.from(), window.to())
+}

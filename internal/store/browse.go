@@ -130,8 +130,6 @@ func (s *archiveSearch) inOrder(ascending []int64) []int64 {
 	return ascending
 }
 
-type seqRange struct{ First, Next int64 }
-
 // ranges returns where matches can lie, in the query's order, each within one segment.
 func (s *archiveSearch) ranges(ctx context.Context, kept shelf) ([]liveSegment, error) {
 	err := s.db.pool.QueryRow(ctx, `

@@ -170,6 +170,15 @@ func collectOne[T any](ctx context.Context, q querier, sql string, args ...any) 
 	return found[0], nil
 }
 
+// collectOptional is collectOne for a row that need not exist.
+func collectOptional[T any](ctx context.Context, q querier, sql string, args ...any) (*T, error) {
+	found, err := collect[T](ctx, q, sql, args...)
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], nil
+}
+
 // turn is a mutex that a context can give up on.
 type turn chan struct{}
 

@@ -148,11 +148,6 @@ func (r Retention) recount(ctx context.Context, s segmentState) error {
 	return nil
 }
 
-// spanVerdicts is recountStep without the look into those that do not balance.
-func spanVerdicts(ctx context.Context, q querier, stream string, fromSeq, toSeq int64, window Window) ([]recountedSpan, error) {
-	return collect[recountedSpan](ctx, q, `SELECT * FROM reckon.recount_step($1, $2, $3, $4, $5)`, stream, fromSeq, toSeq, window.from(), window.to())
-}
-
 // expiredAtOnce is how many batches' verdicts are in memory together.
 const expiredAtOnce = 20
 

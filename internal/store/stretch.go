@@ -8,7 +8,6 @@ import (
 	"sort"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 )
 
 // stretch is the ledger of some adjoining, transformed batches of one segment, message by message.
@@ -168,35 +167,4 @@ func (r *ledgerRows) queue(batch *pgx.Batch, stream string) {
 		WHERE b.stream = $1 AND b.id BETWEEN $2 AND $3 AND b.id = n.id`,
 		stream, r.ids[0], r.ids[len(r.ids)-1], r.ids, r.raised, r.writtenOff, r.lostRows, r.stored, r.partial, r.dead, r.ignored, r.duplicate,
 		r.facts, r.deadLetters, r.resultSums, r.resultMarks, r.verdicts, r.dayBatches, r.days)
-}
-
-// SeqRange is the messages from First up to Next.
-type SeqRange struct {
-	First int64 `json:"first"`
-	Next  int64 `json:"next"`
-}
-
-// seqSet is filled in ascending order. PostgreSQL searches it as a multirange, where the planner
-// would weigh every element of an array.
-type seqSet []SeqRange
-
-func (s *seqSet) add(seq int64) { s.addRange(seq, seq+1) }
-
-func (s *seqSet) addRange(first, next int64) {
-	if last := len(*s) - 1; last >= 0 && (*s)[last].Next >= first {
-		(*s)[last].Next = next
-		return
-	}
-	*s = append(*s, SeqRange{first, next})
-}
-
-// bounds returns the smallest range that holds a set which is not empty.
-func (s seqSet) bounds() (first, next int64) { return s[0].First, s[len(s)-1].Next }
-
-func (s seqSet) param() pgtype.Multirange[pgtype.Range[int64]] {
-	ranges := make(pgtype.Multirange[pgtype.Range[int64]], len(s))
-	for i, r := range s {
-		ranges[i] = pgtype.Range[int64]{Lower: r.First, LowerType: pgtype.Inclusive, Upper: r.Next, UpperType: pgtype.Exclusive, Valid: true}
-	}
-	return ranges
 }

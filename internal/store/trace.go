@@ -155,15 +155,6 @@ func (t *Trace) findVerdict(ctx context.Context, tx pgx.Tx) error {
 	return err
 }
 
-// collectOptional is collectOne for a row that need not exist.
-func collectOptional[T any](ctx context.Context, q querier, sql string, args ...any) (*T, error) {
-	found, err := collect[T](ctx, q, sql, args...)
-	if err != nil || len(found) == 0 {
-		return nil, err
-	}
-	return &found[0], nil
-}
-
 func (t *Trace) findFacts(ctx context.Context, tx pgx.Tx) error {
 	if t.Batch == nil {
 		return nil
