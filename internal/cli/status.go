@@ -21,6 +21,8 @@ type streamStatus struct {
 	Backlog int64 `json:"backlog"`
 	// Balanced goes by each batch's latest recount.
 	Balanced bool `json:"balanced"`
+	// Connected says whether a worker is connected to the stream's broker. It is null if the config names none.
+	Connected *bool `json:"connected"`
 	// Devices counts them by state.
 	Devices  map[string]int64 `json:"devices"`
 	Alerts   []store.Alert    `json:"alerts"`
@@ -55,7 +57,7 @@ func statusCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := readStatus(ctx, db, names)
+			result, err := readStatus(ctx, cfg, db, names)
 			if err != nil {
 				return err
 			}
@@ -73,7 +75,7 @@ func statusCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func readStatus(ctx context.Context, db *store.DB, names []string) (result status, err error) {
+func readStatus(ctx context.Context, cfg *config.Config, db *store.DB, names []string) (result status, err error) {
 	firing, err := db.Alerts().Firing(ctx)
 	if err != nil {
 		return result, err
@@ -83,7 +85,7 @@ func readStatus(ctx context.Context, db *store.DB, names []string) (result statu
 	}
 	result = status{Streams: []streamStatus{}, Alerts: about("")}
 	for _, name := range names {
-		s, err := readStreamStatus(ctx, db, name)
+		s, err := readStreamStatus(ctx, cfg, db, name)
 		if err != nil {
 			return result, err
 		}
@@ -97,7 +99,7 @@ func readStatus(ctx context.Context, db *store.DB, names []string) (result statu
 	return result, err
 }
 
-func readStreamStatus(ctx context.Context, db *store.DB, name string) (s streamStatus, err error) {
+func readStreamStatus(ctx context.Context, cfg *config.Config, db *store.DB, name string) (s streamStatus, err error) {
 	if s.Standing, err = db.Books().Standing(ctx, name); err != nil {
 		return s, err
 	}
@@ -109,6 +111,12 @@ func readStreamStatus(ctx context.Context, db *store.DB, name string) (s streamS
 		return s, err
 	}
 	s.Backlog, s.Balanced = s.Pending+s.InFlight, imbalance == store.Imbalance{}
+	if cfg.Streams[name].MQTT != nil {
+		s.Connected = new(bool)
+		if *s.Connected, err = db.Workers().Connected(ctx, name); err != nil {
+			return s, err
+		}
+	}
 	if s.Devices, err = db.Devices().Count(ctx, name); err != nil {
 		return s, err
 	}
@@ -127,6 +135,9 @@ func printStatus(w io.Writer, cfg *config.Config, result status) error {
 			t.row("  Rules", fmt.Sprintf("version %d", s.RulesVersion))
 		} else {
 			t.row("  Rules", "none, so its messages wait; start a worker that has this stream in its config")
+		}
+		if s.Connected != nil && !*s.Connected {
+			t.row("  Broker", "NOT CONNECTED, so nothing lands; see the worker's log, or run `reckon doctor`")
 		}
 		t.row("  Last arrival", describeArrival(cfg, s))
 		t.row("  Backlog", describeBacklog(cfg, s))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -37,6 +38,16 @@ func TestAMixOfMessagesIsArchivedByteForByte(t *testing.T) {
 		t.Errorf("got %q, want %q", results, want)
 	}
 	site.Run(0, "reconcile")
+}
+
+func TestStatusSaysWhenTheBrokerIsLost(t *testing.T) {
+	broker := testenv.NewMosquitto(t, testenv.MosquittoOptions{})
+	site := e2e.NewSite(t, e2e.Options{Broker: broker.URL})
+	site.StartWorker("--roles", "intake")
+	lost := func() bool { return strings.Contains(testenv.Run(t, site.Dir, "status").Stdout, "NOT CONNECTED") }
+	testenv.Eventually(t, "status shows no complaint", func() bool { return !lost() })
+	broker.Stop()
+	testenv.Eventually(t, "status shows the loss", lost)
 }
 
 func TestCrashesUnderLoadLoseNothing(t *testing.T) {
