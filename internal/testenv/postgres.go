@@ -106,11 +106,6 @@ func NewPostgres(t testing.TB, settings ...string) *Postgres {
 	t.Helper()
 	program, err := postgresProgram()
 	check(t, err)
-	return newPostgres(t, program, settings)
-}
-
-func newPostgres(t testing.TB, program devstack.Program, settings []string) *Postgres {
-	t.Helper()
 	dir, port, err := place(program, t.Cleanup)
 	check(t, err)
 	cluster := devstack.NewPostgres(program, dir, port, settings...)

@@ -54,17 +54,6 @@ func TimescaleAvailableDatabase(t testing.TB) string {
 	return newDatabase(t, timescaleCluster, "template1")
 }
 
-// NewTimescale is NewPostgres on TimescaleDB, with the extension created.
-func NewTimescale(t testing.TB, settings ...string) *Postgres {
-	t.Helper()
-	program, err := timescaleProgram()
-	check(t, err)
-	server := newPostgres(t, program, append(settings, timescaleSettings...))
-	cluster, _ := clusters.Load(server.Address)
-	check(t, cluster.(*devstack.Postgres).Exec(context.Background(), "reckon", "CREATE EXTENSION timescaledb"))
-	return server
-}
-
 // findTimescale takes the machine's PostgreSQL if that has the extension, and
 // otherwise Debian 13's, in a chroot in the cache.
 func findTimescale() (devstack.Program, error) {
