@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/term"
 
 	"reckon/internal/config"
 	"reckon/internal/demo"
@@ -124,7 +123,7 @@ func invocation() string {
 // confirm asks at a terminal, and answers no where there is none.
 func (d *devRun) confirm(ctx context.Context) func(question string) bool {
 	return func(question string) bool {
-		if file, ok := d.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		if !readsFromTerminal(d.stdin) {
 			return false
 		}
 		fmt.Fprintf(d.stderr, "%s [y/N] ", question)

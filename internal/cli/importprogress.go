@@ -3,11 +3,9 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
 
 // passProgress shows how far each pass over a file has come: as a bar on a terminal, and else as a line now and then.
@@ -18,8 +16,7 @@ type passProgress struct {
 }
 
 func newPassProgress(out io.Writer) *passProgress {
-	file, ok := out.(*os.File)
-	return &passProgress{out: out, terminal: ok && term.IsTerminal(int(file.Fd()))}
+	return &passProgress{out: out, terminal: writesToTerminal(out)}
 }
 
 func (p *passProgress) begin(purpose string, size int64) io.Writer {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"reckon/internal/broker"
 	"reckon/internal/config"
@@ -60,7 +59,7 @@ func (in *tryInput) open(cmd *cobra.Command, a *app, files []string, configured 
 	case given("topic"):
 		return oneMessage(in.topic, in.payload)
 	case len(files) == 0 || files[0] == "-":
-		if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		if readsFromTerminal(a.stdin) {
 			fmt.Fprintln(a.stderr, `Type message lines such as {"topic":"plant/oven","payload":"21.5"}, and end with Ctrl-D.`)
 		}
 		return messageLines(cmd.Context(), "stdin", io.NopCloser(a.stdin), a.stderr), nil
