@@ -11,6 +11,7 @@ import (
 	"reckon/internal/config"
 	"reckon/internal/flow"
 	"reckon/internal/store"
+	"reckon/internal/wait"
 )
 
 // Deps is what the starter works with. Package worker fills it in.
@@ -59,9 +60,7 @@ func repeat(ctx context.Context, log *slog.Logger, job string, runOnce func(cont
 		if failing = err != nil; failing {
 			pause = retryPause
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if wait.For(ctx, pause) != nil {
 			return
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"reckon/internal/flow"
 	"reckon/internal/pipeline"
 	"reckon/internal/server"
+	"reckon/internal/wait"
 	"reckon/starter"
 	"reckon/workflows"
 )
@@ -54,10 +55,8 @@ func (p *process) addProcess(ctx context.Context) error {
 			if err := p.poll(ctx, deps); err != nil && ctx.Err() == nil {
 				p.log.Warn("cannot take work from Temporal; retrying", "error", err)
 			}
-			select {
-			case <-ctx.Done():
+			if wait.For(ctx, time.Second) != nil {
 				return nil
-			case <-time.After(time.Second):
 			}
 		}
 	})

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"time"
+
+	"reckon/internal/wait"
 )
 
 // backoff paces retries: soon at first, then about every limit.
@@ -13,17 +15,7 @@ type backoff struct{ limit, last time.Duration }
 func (b *backoff) wait(ctx context.Context) bool {
 	const first = 100 * time.Millisecond
 	b.last = min(max(2*b.last, first), b.limit)
-	return sleep(ctx, b.last-rand.N(b.last/4))
+	return wait.For(ctx, b.last-rand.N(b.last/4)) == nil
 }
 
 func (b *backoff) reset() { b.last = 0 }
-
-// sleep reports false if ctx ended first.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"reckon/internal/broker"
+	"reckon/internal/wait"
 )
 
 var errLongOutage = errors.New("disconnected on purpose while PostgreSQL takes no messages, so that the broker queues them")
@@ -112,7 +113,7 @@ func (c *connection) land(ctx context.Context, g *group, giveUp func()) error {
 // broker may then never read the last acks.
 func (c *connection) leave() {
 	if c.client.Alive().Err() == nil && c.wire.send(disconnectPacket) == nil {
-		sleep(c.client.Alive(), 2*time.Second)
+		_ = wait.For(c.client.Alive(), 2*time.Second)
 	}
 	c.client.Close()
 }

@@ -18,6 +18,7 @@ import (
 	"reckon/internal/broker"
 	"reckon/internal/config"
 	"reckon/internal/store"
+	"reckon/internal/wait"
 )
 
 // Connections is how many connections to PostgreSQL one Intake can use at once.
@@ -132,7 +133,7 @@ func (in *Intake) awaitLease(ctx context.Context, lease *store.Lease) bool {
 			in.log.Info("standing by, because another worker holds the MQTT session", "host", holder.Host, "pid", holder.PID)
 			in.settle(in.tryAsGuest(ctx))
 		}
-		if !sleep(ctx, in.limits.standby) {
+		if wait.For(ctx, in.limits.standby) != nil {
 			return false
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"reckon/internal/broker"
 	"reckon/internal/store"
+	"reckon/internal/wait"
 )
 
 // keepSubscribed gives the session the configured filters in place of the recorded ones, and
@@ -69,7 +70,7 @@ func (c *connection) mendGrants(ctx context.Context, grants broker.Grants) (err 
 	for {
 		c.board.report(ctx, grantTrouble, grants.RequireQoS1())
 		maps.DeleteFunc(grants, func(_ string, qos byte) bool { return qos == 1 })
-		if !sleep(ctx, time.Minute) {
+		if wait.For(ctx, time.Minute) != nil {
 			return nil
 		}
 		if grants, err = c.client.Subscribe(ctx, slices.Collect(maps.Keys(grants)), 1); err != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"reckon/internal/store"
+	"reckon/internal/wait"
 )
 
 // statementTimeout ends the wait for a PostgreSQL that has vanished without closing the connection.
@@ -46,7 +47,7 @@ func (t *tenure) run(ctx context.Context) error {
 	})
 	background.Go(func() {
 		<-ctx.Done()
-		sleep(work, t.limits.farewell)
+		_ = wait.For(work, t.limits.farewell)
 		end(nil)
 	})
 	background.Go(func() { t.watchDrops(ctx) })
@@ -60,7 +61,7 @@ func (t *tenure) run(ctx context.Context) error {
 
 // renew keeps the lease, and returns when it is lost or ctx ends.
 func (t *tenure) renew(ctx context.Context) error {
-	for sleep(ctx, t.limits.renewal) {
+	for wait.For(ctx, t.limits.renewal) == nil {
 		attempt, cancel := context.WithTimeout(ctx, t.limits.outage)
 		rebirths, err := t.lease.Renew(attempt, t.contact())
 		if len(rebirths) > 0 {

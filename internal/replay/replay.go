@@ -11,6 +11,7 @@ import (
 	"reckon/internal/flow"
 	"reckon/internal/rules"
 	"reckon/internal/store"
+	"reckon/internal/wait"
 )
 
 // Preview says what a replay would change, and writes nothing. It reads by the given rules, or with
@@ -72,7 +73,7 @@ func Follow(ctx context.Context, db *store.DB, id int64, watch func(store.Replay
 	r, err := db.Replays().Get(ctx, id)
 	for err == nil && r.State == store.ReplayRunning {
 		watch(r)
-		if err = sleep(ctx, pause); err != nil {
+		if err = wait.For(ctx, pause); err != nil {
 			break
 		}
 		if latest, failure := db.Replays().Get(ctx, id); failure == nil {
@@ -107,13 +108,4 @@ func newReader(version store.RulesVersion) (*store.Rereader, error) {
 		return nil, fmt.Errorf("these rules cannot be used: %w", err)
 	}
 	return store.NewRereader(decoder), nil
-}
-
-func sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

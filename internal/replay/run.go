@@ -7,6 +7,7 @@ import (
 
 	"reckon/internal/decode"
 	"reckon/internal/store"
+	"reckon/internal/wait"
 )
 
 const (
@@ -39,7 +40,7 @@ func run(ctx context.Context, db *store.DB, r store.Replay, until time.Time) (st
 			break
 		}
 		if r, err = db.Replays().Advance(ctx, r, reader); errors.Is(err, store.ErrUnfinishedBatch) {
-			err = sleep(ctx, yieldPause)
+			err = wait.For(ctx, yieldPause)
 		}
 	}
 	return r, err
@@ -53,7 +54,7 @@ func yield(ctx context.Context, db *store.DB, stream string) error {
 		if behind := live.LastCapped && live.Waiting || len(live.Unfinished) > 1; err != nil || !behind {
 			return err
 		}
-		if err := sleep(ctx, yieldPause); err != nil {
+		if err := wait.For(ctx, yieldPause); err != nil {
 			return err
 		}
 	}
