@@ -12,6 +12,7 @@ import (
 
 	"reckon/internal/alert"
 	"reckon/internal/config"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -97,7 +98,7 @@ func (r *alertsReport) print(w io.Writer, cfg *config.Config) {
 	}
 	for _, waiting := range r.Undelivered {
 		fmt.Fprintf(w, "Not delivered to %s: %s, the oldest from %s. %s\n",
-			waiting.Receiver, plural(waiting.Count, "notice"), moment(cfg, waiting.Since, time.Now()), printable(waiting.LastError))
+			waiting.Receiver, plural.Of(waiting.Count, "notice"), moment(cfg, waiting.Since, time.Now()), printable(waiting.LastError))
 	}
 	if warning := r.warning(); warning != "" {
 		fmt.Fprintln(w, warning)

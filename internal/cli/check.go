@@ -10,6 +10,7 @@ import (
 
 	"reckon/internal/config"
 	"reckon/internal/decode"
+	"reckon/internal/plural"
 	"reckon/internal/rules"
 	"reckon/internal/trial"
 )
@@ -142,12 +143,12 @@ func (r *checkReport) print(w io.Writer) error {
 			_ = line("  dead letter %s: %s", letter.Code, letter.Reason)
 		}
 	}
-	checked := plural(r.Streams, "stream") + ", " + plural(r.Routes, "route")
+	checked := plural.Of(r.Streams, "stream") + ", " + plural.Of(r.Routes, "route")
 	switch {
 	case !r.OK:
-		return line("%s: FAILED. %s, %d of %s failed.", r.File, checked, len(r.Failures), plural(r.Examples, "example"))
+		return line("%s: FAILED. %s, %d of %s failed.", r.File, checked, len(r.Failures), plural.Of(r.Examples, "example"))
 	case r.Examples == 0:
 		return line("%s: OK. %s. There were no examples to run; add some under a route's `examples`.", r.File, checked)
 	}
-	return line("%s: OK. %s, %s passed.", r.File, checked, plural(r.Examples, "example"))
+	return line("%s: OK. %s, %s passed.", r.File, checked, plural.Of(r.Examples, "example"))
 }

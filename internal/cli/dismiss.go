@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"reckon/internal/config"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -83,7 +84,7 @@ func dismissCommand(a *app) *cobra.Command {
 				return printJSON(a.stdout, map[string][]store.Dismissal{"dismissals": done})
 			}
 			for _, d := range done {
-				fmt.Fprintf(a.stdout, "%s: dismissed %s of %s, %s.\n", d.Stream, plural(d.DeadLetters, "dead letter"), printable(d.Device), d.Code)
+				fmt.Fprintf(a.stdout, "%s: dismissed %s of %s, %s.\n", d.Stream, plural.Of(d.DeadLetters, "dead letter"), printable(d.Device), d.Code)
 			}
 			return nil
 		})

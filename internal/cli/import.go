@@ -15,6 +15,7 @@ import (
 	"reckon/internal/importer/sheet"
 	"reckon/internal/message"
 	"reckon/internal/pipeline"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -123,7 +124,7 @@ func (a *app) runImport(ctx context.Context, cfg *config.Config, db *store.DB, o
 			result, err := plan.Run(ctx)
 			if err != nil {
 				fmt.Fprintf(a.stderr, "reckon: %d of %s are in the stream; the same command goes on from there\n",
-					result.Progress.Imported, plural(plan.Messages, "message"))
+					result.Progress.Imported, plural.Of(plan.Messages, "message"))
 				return err
 			}
 			report.complete(result)

@@ -9,6 +9,7 @@ import (
 
 	"reckon/internal/importer"
 	"reckon/internal/importer/sheet"
+	"reckon/internal/plural"
 )
 
 // importReport is what import found and did, and its --json.
@@ -107,17 +108,17 @@ func (r *importReport) outcome() string {
 	switch {
 	case r.AlreadyImported == r.Messages:
 		return fmt.Sprintf("Already imported: stream %s has the file's %s within seq %d to %d. Nothing was added.",
-			r.Stream, plural(r.Messages, "message"), *r.FirstSeq, *r.NextSeq-1)
+			r.Stream, plural.Of(r.Messages, "message"), *r.FirstSeq, *r.NextSeq-1)
 	case r.DryRun:
-		text = fmt.Sprintf("Would import %s into stream %s. Nothing was written.", plural(r.Messages-r.AlreadyImported, "message"), r.Stream)
+		text = fmt.Sprintf("Would import %s into stream %s. Nothing was written.", plural.Of(r.Messages-r.AlreadyImported, "message"), r.Stream)
 	default:
-		text = fmt.Sprintf("Imported %s into stream %s, within seq %d to %d.", plural(r.Imported, "message"), r.Stream, *r.FirstSeq, *r.NextSeq-1)
+		text = fmt.Sprintf("Imported %s into stream %s, within seq %d to %d.", plural.Of(r.Imported, "message"), r.Stream, *r.FirstSeq, *r.NextSeq-1)
 	}
 	if r.AlreadyImported > 0 {
 		text += fmt.Sprintf(" Another run has imported the other %d.", r.AlreadyImported)
 	}
 	if r.Adjusted > 0 {
-		text += fmt.Sprintf("\nStream time never falls or runs ahead, so it is adjusted for %s. That does not change the time of facts.", plural(r.Adjusted, "message"))
+		text += fmt.Sprintf("\nStream time never falls or runs ahead, so it is adjusted for %s. That does not change the time of facts.", plural.Of(r.Adjusted, "message"))
 	}
 	return text
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"reckon/internal/config"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -48,7 +49,7 @@ func migrateCommand(a *app) *cobra.Command {
 		if state.Hypertable {
 			kind = "a TimescaleDB hypertable"
 		}
-		_, err = fmt.Fprintf(a.stdout, "Applied %s. The schema is at version %d, and facts is %s.\n", plural(state.Applied, "migration"), state.Version, kind)
+		_, err = fmt.Fprintf(a.stdout, "Applied %s. The schema is at version %d, and facts is %s.\n", plural.Of(state.Applied, "migration"), state.Version, kind)
 		return err
 	}
 	return cmd

@@ -33,14 +33,6 @@ func printable(text string) string {
 	return safe.String()
 }
 
-// plural writes a count with its noun, as in "1 route" or "2 routes".
-func plural[N int | int64](count N, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
 // table aligns columns of printable text. Nothing is written before flush.
 type table struct{ writer *tabwriter.Writer }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"reckon/internal/config"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -75,13 +76,13 @@ func printRecount(w io.Writer, cfg *config.Config, r store.Recount) {
 	fmt.Fprintf(w, "  %d archived %s %d stored + %d partial + %d dead + %d ignored + %d duplicate + %d in flight\n",
 		r.Archived, relation(r.Archived, r.Stored+r.Partial+r.Dead+r.Ignored+r.Duplicate+r.InFlight),
 		r.Stored, r.Partial, r.Dead, r.Ignored, r.Duplicate, r.InFlight)
-	fmt.Fprintf(w, "  %s\n", plural(r.Facts, "fact"))
+	fmt.Fprintf(w, "  %s\n", plural.Of(r.Facts, "fact"))
 	if r.Widened {
 		fmt.Fprintf(w, "  An edge fell where messages have expired, so the range was widened to whole minutes: %s to %s.\n",
 			edge(cfg, r.From, "the start"), edge(cfg, r.To, "now"))
 	}
 	if r.Gaps > 0 {
-		fmt.Fprintf(w, "  %s upstream: the books cannot count what never reached Reckon. See the view reckon.gaps.\n", plural(r.Gaps, "gap"))
+		fmt.Fprintf(w, "  %s upstream: the books cannot count what never reached Reckon. See the view reckon.gaps.\n", plural.Of(r.Gaps, "gap"))
 	}
 	for _, off := range r.WriteOffs {
 		fmt.Fprintf(w, "  Written off: %s, %s\n", describeWriteOff(cfg, off), signed(off.Signature))

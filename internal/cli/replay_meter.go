@@ -7,6 +7,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -61,7 +62,7 @@ func (m *replayMeter) status(r store.Replay, now time.Time) string {
 		return "waiting; `reckon status` says whether a worker and Temporal are running"
 	case done > 0:
 		left := time.Duration(float64(m.movedAt.Sub(m.began)) * float64(r.NextSeq-r.Cursor) / float64(done))
-		return fmt.Sprintf("%s, about %s left", plural(r.Changes.Messages, "message"), left.Round(time.Second))
+		return fmt.Sprintf("%s, about %s left", plural.Of(r.Changes.Messages, "message"), left.Round(time.Second))
 	}
 	return "starting"
 }

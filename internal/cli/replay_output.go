@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"reckon/internal/change"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -40,15 +41,15 @@ func printReplay(w io.Writer, r store.Replay, asJSON bool) error {
 	}
 	switch {
 	case shown.DryRun:
-		fmt.Fprintf(w, "Dry run, so nothing was written. %d of %s would change: %s.\n", c.Changed, plural(c.Messages, "message"), c.Sentence())
+		fmt.Fprintf(w, "Dry run, so nothing was written. %d of %s would change: %s.\n", c.Changed, plural.Of(c.Messages, "message"), c.Sentence())
 		if r.RulesVersion == 0 {
 			fmt.Fprintln(w, "These are the file's rules, which are not the current ones. Run `reckon apply` before the replay.")
 		}
 	case r.State == store.ReplayCancelled:
 		fmt.Fprintf(w, "Replay %d was cancelled by %s before seq %d. %d of %s changed: %s.\n",
-			r.ID, printable(r.CancelledBy), r.Cursor, c.Changed, plural(c.Messages, "message"), c.Sentence())
+			r.ID, printable(r.CancelledBy), r.Cursor, c.Changed, plural.Of(c.Messages, "message"), c.Sentence())
 	default:
-		fmt.Fprintf(w, "Replay %d is done. %d of %s changed: %s.\n", r.ID, c.Changed, plural(c.Messages, "message"), c.Sentence())
+		fmt.Fprintf(w, "Replay %d is done. %d of %s changed: %s.\n", r.ID, c.Changed, plural.Of(c.Messages, "message"), c.Sentence())
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"reckon/internal/config"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -142,12 +143,12 @@ func printStatus(w io.Writer, cfg *config.Config, result status) error {
 		t.row("  Last arrival", describeArrival(cfg, s))
 		t.row("  Backlog", describeBacklog(cfg, s))
 		t.row("  Books", fmt.Sprintf("%d received: %d stored, %d partial, %d dead, %d ignored, %d duplicate; %s",
-			s.Received, s.Stored, s.Partial, s.Dead, s.Ignored, s.Duplicate, plural(s.Facts, "fact")))
+			s.Received, s.Stored, s.Partial, s.Dead, s.Ignored, s.Duplicate, plural.Of(s.Facts, "fact")))
 		if !s.Balanced {
 			t.row("", "NOT BALANCED; see `reckon reconcile`")
 		}
 		t.row("  Dead letters", orNone(s.OpenDeadLetters,
-			fmt.Sprintf("%d open, in %s; see `reckon dead-letters`", s.OpenDeadLetters, plural(s.OpenProblems, "problem"))))
+			fmt.Sprintf("%d open, in %s; see `reckon dead-letters`", s.OpenDeadLetters, plural.Of(s.OpenProblems, "problem"))))
 		t.row("  Gaps", orNone(s.Gaps, fmt.Sprintf("%d, where messages may never have reached Reckon; see the view reckon.gaps", s.Gaps)))
 		t.row("  Devices", describeDevices(s.Devices))
 		for _, silence := range s.Silences {

@@ -14,6 +14,7 @@ import (
 	"reckon/internal/config"
 	"reckon/internal/decode"
 	"reckon/internal/message"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -100,7 +101,7 @@ func printTimeline(w io.Writer, cfg *config.Config, trace store.Trace) error {
 	if m := trace.Message; m != nil {
 		const shownCharacters = 2000
 		t.row("  Topic", m.Topic)
-		t.row("  Payload", fmt.Sprintf("%s (%s)", decode.Excerpt(m.Payload, shownCharacters), plural(len(m.Payload), "byte")))
+		t.row("  Payload", fmt.Sprintf("%s (%s)", decode.Excerpt(m.Payload, shownCharacters), plural.Of(len(m.Payload), "byte")))
 		if m.HasClientTS {
 			t.row("  Sender's time", fmt.Sprintf("%d ms", m.ClientTS))
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"reckon/internal/config"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -72,11 +73,11 @@ func printWriteOffs(w io.Writer, cfg *config.Config, shown shownWriteOffs) {
 		fmt.Fprintln(w, "Nothing to write off.")
 	}
 	if shown.Mendable > 0 {
-		fmt.Fprintf(w, "`reckon replay` can rebuild the facts of %s. If they were dropped on purpose, add --facts.\n", plural(shown.Mendable, "message"))
+		fmt.Fprintf(w, "`reckon replay` can rebuild the facts of %s. If they were dropped on purpose, add --facts.\n", plural.Of(shown.Mendable, "message"))
 	}
 }
 
 func describeWriteOff(cfg *config.Config, off store.WriteOff) string {
-	return fmt.Sprintf("%s %s, from the minutes %s to %s", plural(off.Messages, "message"), off.Kind.Words(),
+	return fmt.Sprintf("%s %s, from the minutes %s to %s", plural.Of(off.Messages, "message"), off.Kind.Words(),
 		edge(cfg, off.FirstMinute, ""), edge(cfg, off.LastMinute, ""))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"reckon/internal/decode"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -26,7 +27,7 @@ func templateFuncs(zone *time.Location) template.FuncMap {
 	return template.FuncMap{
 		"asset":  func(name string) string { return "/assets/" + name + "?v=" + assetsVersion() },
 		"count":  humanize.Comma,
-		"plural": plural,
+		"plural": plural.Grouped,
 		"size":   func(bytes int64) string { return humanize.IBytes(uint64(bytes)) },
 		"span":   spanOf,
 		"value":  valueOf,
@@ -88,17 +89,7 @@ func spanOf(d time.Duration) string {
 	case d < 48*time.Hour:
 		return fmt.Sprintf("%d h", d/time.Hour)
 	}
-	return plural(int64(d/(24*time.Hour)), "day")
-}
-
-func plural(count int64, noun string) string {
-	switch {
-	case count == 1:
-		return "1 " + noun
-	case strings.HasSuffix(noun, "ch"):
-		noun += "e"
-	}
-	return humanize.Comma(count) + " " + noun + "s"
+	return plural.Grouped(int64(d/(24*time.Hour)), "day")
 }
 
 // sentence makes an error fit to stand alone.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"reckon/internal/decode"
+	"reckon/internal/plural"
 	"reckon/internal/selection"
 	"reckon/internal/shell"
 	"reckon/internal/store"
@@ -108,9 +109,9 @@ func showCause(v *visit) error {
 	if page.Trends, err = causes.Trends(v.ctx, code, devices); err != nil {
 		return err
 	}
-	dismisses := plural(page.Open, "dead letter") + " of " + plural(page.Devices, "device")
+	dismisses := plural.Grouped(page.Open, "dead letter") + " of " + plural.Grouped(page.Devices, "device")
 	if page.Devices > dismissedDevices {
-		dismisses = "the dead letters of the first " + plural(dismissedDevices, "device")
+		dismisses = "the dead letters of the first " + plural.Grouped(dismissedDevices, "device")
 	}
 	page.Remedy = remedyFor(v, code, "", causePath(code), dismisses)
 	return v.render("cause", describeCause(code).Title, page)
@@ -140,7 +141,7 @@ func showProblem(v *visit) error {
 	if err != nil {
 		return err
 	}
-	page := problemPage{Problem: problem, Remedy: remedyFor(v, problem.Code, problem.Device, problemPath(problem.Code, problem.ID), plural(problem.Open, "dead letter"))}
+	page := problemPage{Problem: problem, Remedy: remedyFor(v, problem.Code, problem.Device, problemPath(problem.Code, problem.ID), plural.Grouped(problem.Open, "dead letter"))}
 	if page.Samples, err = v.samples(problem, listedLetters); err != nil {
 		return err
 	}

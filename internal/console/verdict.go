@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"reckon/internal/config"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -88,7 +89,7 @@ func (e evidence) dismissed() string {
 	if messages == 0 {
 		return ""
 	}
-	return " Dead letters from " + plural(messages, "message") + " were dismissed."
+	return " Dead letters from " + plural.Grouped(messages, "message") + " were dismissed."
 }
 
 const (
@@ -111,7 +112,7 @@ func (e evidence) imbalance(s streamState) []finding {
 		URL: e.link("/batches", "stream", s.Stream, "only", "unbalanced")}
 	switch alert := e.alert("reconciliation", s.Stream); {
 	case s.UnbalancedBatches > 0:
-		f.Text = "The recount failed for " + plural(s.UnbalancedBatches, "batch") + "."
+		f.Text = "The recount failed for " + plural.Grouped(s.UnbalancedBatches, "batch") + "."
 	case s.imbalance.Other != "":
 		f.Text, f.Action = s.imbalance.Other, ""
 	case s.recount != nil && !s.recount.Balanced:
@@ -180,23 +181,23 @@ func (e evidence) flow(s streamState) (findings []finding) {
 func (e evidence) losses(s streamState) (findings []finding) {
 	for _, state := range []string{"down", "late"} {
 		if count := s.Devices[state]; count > 0 {
-			headline := plural(count, "device") + isOrAre(count) + state
+			headline := plural.Grouped(count, "device") + isOrAre(count) + state
 			findings = append(findings, finding{toneWarn, headline, headline + nameSome(s.worstDevices, state, count), s.Stream, "See which", e.link("/devices", "stream", s.Stream, "state", state)})
 		}
 	}
 	if lost := s.counts.WrittenOff; lost > 0 {
-		findings = append(findings, finding{toneWarn, "Some messages were lost", "An operator wrote off " + plural(lost, "message") + " that arrived " + e.window.Phrase + ".",
+		findings = append(findings, finding{toneWarn, "Some messages were lost", "An operator wrote off " + plural.Grouped(lost, "message") + " that arrived " + e.window.Phrase + ".",
 			s.Stream, "", ""})
 	}
 	if len(s.gaps) > 0 {
 		gap := s.gaps[0]
 		f := finding{toneWarn, "Some data may never have arrived", "", s.Stream, "See the gaps", e.link("/gaps", "stream", s.Stream, "from", e.window.FromText, "to", e.window.ToText)}
-		f.Text = fmt.Sprintf("%s upstream %s. Latest: %s", plural(gap.Total, "gap"), e.window.Phrase, strings.ToLower(gapKinds[gap.Kind]))
+		f.Text = fmt.Sprintf("%s upstream %s. Latest: %s", plural.Grouped(gap.Total, "gap"), e.window.Phrase, strings.ToLower(gapKinds[gap.Kind]))
 		if gap.Device != "" {
 			f.Text += " at " + gap.Device
 		}
 		if gap.Missing != nil {
-			f.Text += ", " + plural(*gap.Missing, "message") + " missing"
+			f.Text += ", " + plural.Grouped(*gap.Missing, "message") + " missing"
 		}
 		f.Text += "."
 		if gap.EndedAt == nil && gap.Kind == "intake_down" {
@@ -213,9 +214,9 @@ func (e evidence) setAside(s streamState) (findings []finding) {
 		top := s.Causes[0]
 		where := cmp.Or(top.Device, "no known device")
 		if top.Devices > 1 {
-			where = plural(top.Devices, "device")
+			where = plural.Grouped(top.Devices, "device")
 		}
-		text := fmt.Sprintf("%s%sopen. Most: %s, from %s.", plural(s.OpenDeadLetters, "dead letter"), isOrAre(s.OpenDeadLetters),
+		text := fmt.Sprintf("%s%sopen. Most: %s, from %s.", plural.Grouped(s.OpenDeadLetters, "dead letter"), isOrAre(s.OpenDeadLetters),
 			lowerFirst(describeCause(top.Code).Title), where)
 		findings = append(findings, finding{toneWarn, "Some values could not be stored", text, s.Stream, "See the problems", e.link("/problems", "stream", s.Stream)})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"reckon/internal/alert"
 	"reckon/internal/config"
+	"reckon/internal/plural"
 	"reckon/internal/rules"
 	"reckon/internal/store"
 )
@@ -45,7 +46,7 @@ func (c *Checks) lookAtBacklog(ctx context.Context, stream string) (*store.Findi
 	if err != nil {
 		return nil, err
 	}
-	waiting := fmt.Sprintf("%s waiting, the oldest for %s", count(counts.Pending+counts.InFlight, "message"), length(standing.Now.Sub(*standing.WaitingSince)))
+	waiting := fmt.Sprintf("%s waiting, the oldest for %s", plural.Of(counts.Pending+counts.InFlight, "message"), length(standing.Now.Sub(*standing.WaitingSince)))
 	finding := &store.Finding{
 		Severity: alert.Warning, Since: *standing.WaitingSince,
 		Text:     fmt.Sprintf("The stream %s has %s; its max_age is %s.", name(stream), waiting, maxAge),

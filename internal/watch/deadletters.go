@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"reckon/internal/alert"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -33,7 +34,7 @@ func (c *Checks) lookAtDeadLetters(ctx context.Context, stream string) (*store.F
 	}
 	return &store.Finding{
 		Severity: alert.Warning, Since: news.Since, Grew: news.Grew, NextStep: mendDeadLetters,
-		Text: fmt.Sprintf("The stream %s has %s. The latest is %s", name(stream), count(news.Problems, "new problem"), describeCause(news.Cause)),
+		Text: fmt.Sprintf("The stream %s has %s. The latest is %s", name(stream), plural.Of(news.Problems, "new problem"), describeCause(news.Cause)),
 	}, nil
 }
 
@@ -61,7 +62,7 @@ func (c *Checks) lookAtRate(ctx context.Context, stream string) (*store.Finding,
 	return &store.Finding{
 		Severity: alert.Critical, Since: sample.Since, NextStep: mendDeadLetters,
 		Text: fmt.Sprintf("The stream %s had %s in the last hour; its max_per_hour is %d. %s is %s",
-			name(stream), count(total, "dead letter"), limit, blame, describeCause(sample.Worst)),
+			name(stream), plural.Of(total, "dead letter"), limit, blame, describeCause(sample.Worst)),
 	}, nil
 }
 

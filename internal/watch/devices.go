@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"reckon/internal/alert"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -52,7 +53,7 @@ func (c *Checks) lookAtDevices(ctx context.Context, stream string) (*store.Findi
 	}
 	return &store.Finding{
 		Severity: alert.Warning, Since: silent.Since, Grew: silent.Grew,
-		Text: fmt.Sprintf("The stream %s has %s silent past max_silence or offline: %s.", name(stream), count(silent.Count, "device"), names(silent.Names, silent.Count)),
+		Text: fmt.Sprintf("The stream %s has %s silent past max_silence or offline: %s.", name(stream), plural.Of(silent.Count, "device"), names(silent.Names, silent.Count)),
 		NextStep: "Check their power and network; `reckon devices --state down` lists them all, " +
 			"and `reckon devices retire` ends the watch on one that is gone for good.",
 	}, nil

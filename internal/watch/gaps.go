@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"reckon/internal/alert"
+	"reckon/internal/plural"
 	"reckon/internal/store"
 )
 
@@ -54,12 +55,12 @@ func (c *Checks) lookAtGaps(ctx context.Context, stream string) (*store.Finding,
 }
 
 func (c *Checks) describeLoss(loss store.RecentLoss, what string) string {
-	text := fmt.Sprintf("From %s, %s (%s, %s", c.moment(loss.Since), what, loss.Kind, count(loss.Gaps, "gap"))
+	text := fmt.Sprintf("From %s, %s (%s, %s", c.moment(loss.Since), what, loss.Kind, plural.Of(loss.Gaps, "gap"))
 	if loss.Open {
 		text += ", not over yet"
 	}
 	if loss.Missing > 0 {
-		text += ", " + count(loss.Missing, "message") + " missing"
+		text += ", " + plural.Of(loss.Missing, "message") + " missing"
 	}
 	if loss.DeviceCount > 0 {
 		return text + "): " + names(loss.Devices, loss.DeviceCount) + "."

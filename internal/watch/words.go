@@ -38,13 +38,6 @@ func length(d time.Duration) string {
 	return rules.Duration(d.Truncate(unit)).String()
 }
 
-func count(n int64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func (c *Checks) moment(t time.Time) string {
 	return t.In(c.config.Location).Format("2006-01-02 15:04:05 MST")
 }
