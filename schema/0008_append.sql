@@ -26,6 +26,9 @@ CREATE TABLE reckon.imports (
     file text NOT NULL,
     messages bigint NOT NULL,
     imported bigint NOT NULL,
+    -- The digests of the first message, and of those imported. They recognise a file that has grown or been edited.
+    head_digest bytea NOT NULL,
+    imported_digest bytea NOT NULL,
     -- Other writers' messages may lie between these.
     first_seq bigint NOT NULL,
     next_seq bigint NOT NULL,
@@ -33,3 +36,4 @@ CREATE TABLE reckon.imports (
     updated_at timestamptz NOT NULL,
     PRIMARY KEY (stream, digest)
 );
+CREATE INDEX imports_head ON reckon.imports (stream, head_digest, next_seq);

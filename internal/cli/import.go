@@ -25,6 +25,7 @@ type importOptions struct {
 	stream        *string
 	asJSON        *bool
 	dryRun, print bool
+	allowOverlap  bool
 	table         sheet.Options
 	// tableFlag is one of the flags for CSV that were given, if any.
 	tableFlag string
@@ -37,7 +38,7 @@ func importCommand(a *app) *cobra.Command {
 		Use:   "import FILE",
 		Short: "Append message lines, or a CSV table, to a stream",
 		Long: "Append a file to a stream: message lines, or a CSV table with one message for each row. It may be gzipped, and - is stdin.\n" +
-			"The whole file is checked first. An interrupted import resumes, and the same file twice adds nothing.",
+			"The whole file is checked first. An interrupted import resumes, the same file twice adds nothing, and one that has grown adds what is new.",
 		Example: "  reckon import buffer.jsonl.gz\n  reckon import logger.csv --topic plant/a/oven --timezone Europe/Zurich --dry-run",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -61,6 +62,7 @@ func importCommand(a *app) *cobra.Command {
 	o.stream, o.asJSON = streamFlag(cmd), jsonFlag(cmd)
 	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "check the file and say what would be imported, but write nothing")
 	cmd.Flags().BoolVar(&o.print, "print", false, "print the file as message lines, as for reckon try, and import nothing; offline")
+	cmd.Flags().BoolVar(&o.allowOverlap, "allow-overlap", false, "import an edited copy of an earlier file, although that stores some messages twice")
 	cmd.Flags().AddFlagSet(forTables)
 	return cmd
 }
@@ -107,7 +109,9 @@ func (a *app) runImport(ctx context.Context, cfg *config.Config, db *store.DB, o
 	if err != nil {
 		return err
 	}
-	target := importer.Target{DB: db, Stream: stream, Layout: pipeline.Layout(cfg.Streams[stream]), Rules: cfg.Streams[stream].Rules, By: operator()}
+	target := importer.Target{
+		DB: db, Stream: stream, Layout: pipeline.Layout(cfg.Streams[stream]), Rules: cfg.Streams[stream].Rules, By: operator(), AllowOverlap: o.allowOverlap,
+	}
 	return a.withSource(ctx, cfg, o, func(source *importer.Source) error {
 		plan, err := importer.Check(ctx, source, target)
 		if err != nil {

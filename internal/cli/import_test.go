@@ -62,6 +62,21 @@ func TestImportSaysWhatItFoundAndDid(t *testing.T) {
 	wantParts(t, stdout, "Already imported")
 }
 
+func TestImportFollowsALoggersFile(t *testing.T) {
+	site := newLogSite(t)
+	const file = "time,temp\n2026-03-02 10:00,21.5\n2026-03-02 10:01,22.5\n"
+	args := []string{"import", "-", "--topic", "plant/a"}
+	site.run(exitFine, file, args...)
+	stdout, _ := site.run(exitFine, file+"2026-03-02 10:02,23.5\n", args...)
+	wantParts(t, stdout, "Imported 1 message", "the other 2")
+
+	edited := strings.Replace(file, "22.5", "22.6", 1)
+	_, stderr := site.run(exitFailed, edited, args...)
+	wantParts(t, stderr, "stored twice", "--first-line", "--allow-overlap")
+	stdout, _ = site.run(exitFine, edited, append(args, "--allow-overlap")...)
+	wantParts(t, stdout, "Imported 2 messages")
+}
+
 func TestImportExplainsWhatItCannotDo(t *testing.T) {
 	site := newLogSite(t)
 	for _, c := range []struct {

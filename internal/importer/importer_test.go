@@ -92,6 +92,64 @@ func TestTheSameFileTwiceAddsNothing(t *testing.T) {
 	wantNumbered(t, rig.DB, 3)
 }
 
+func TestAGrownFileAddsOnlyItsNewMessages(t *testing.T) {
+	const last = chunkMessages + 9
+	rig := pipelinetest.New(t, strict)
+	for _, c := range []struct {
+		messages int
+		added    int64
+	}{{3, 3}, {5, 2}, {3, 0}, {last, last - 5}, {last, 0}} {
+		result := mustRun(t, mustCheck(t, targetOf(rig), numbered(c.messages)))
+		if got := result.Progress; result.Added != c.added || got.FirstSeq != 0 || got.NextSeq != int64(c.messages) {
+			t.Errorf("%d messages: %+v", c.messages, result)
+		}
+	}
+	wantNumbered(t, rig.DB, last)
+}
+
+func TestAnEditedFileIsRefusedUnlessOverlapIsAllowed(t *testing.T) {
+	rig := pipelinetest.New(t, "{}")
+	target := targetOf(rig)
+	mustRun(t, mustCheck(t, target, numbered(2)))
+	mustRun(t, mustCheck(t, target, numbered(5)))
+	edited := func(count int) string { return strings.Replace(numbered(count), `"3"`, `"mended"`, 1) }
+	for _, text := range []string{edited(6), numbered(4)} {
+		if _, err := check(t, target, "-", text, sheet.Options{}); err == nil || !strings.Contains(err.Error(), "--allow-overlap") {
+			t.Errorf("got %v", err)
+		}
+	}
+	wantNumbered(t, rig.DB, 5)
+
+	target.AllowOverlap = true
+	if result := mustRun(t, mustCheck(t, target, edited(6))); result.Added != 4 {
+		t.Errorf("the edited file gave %+v", result)
+	}
+	if result := mustRun(t, mustCheck(t, targetOf(rig), edited(7))); result.Added != 1 {
+		t.Errorf("the edited file, grown, gave %+v", result)
+	}
+}
+
+func TestFilesThatShareAFirstMessageWithNoTimeGetAWarning(t *testing.T) {
+	const online = `{"topic":"a/online","payload":"true"}` + "\n"
+	target := targetOf(pipelinetest.New(t, "{}"))
+	mustRun(t, mustCheck(t, target, online+`{"topic":"a","payload":"1"}`))
+	plan := mustCheck(t, target, online+`{"topic":"a","payload":"2"}`)
+	if result := mustRun(t, plan); result.Added != 2 || len(plan.Warnings) != 1 {
+		t.Errorf("got %+v and %q", result, plan.Warnings)
+	}
+}
+
+func TestTwoVersionsOfAFileAtOnceDoubleNothing(t *testing.T) {
+	rig := pipelinetest.New(t, "{}")
+	shorter, longer := mustCheck(t, targetOf(rig), numbered(3)), mustCheck(t, targetOf(rig), numbered(5))
+	mustRun(t, shorter)
+	if _, err := longer.Run(t.Context()); !errors.Is(err, errOvertaken) {
+		t.Errorf("got %v", err)
+	}
+	mustRun(t, mustCheck(t, targetOf(rig), numbered(5)))
+	wantNumbered(t, rig.DB, 5)
+}
+
 func TestOtherOptionsMakeAnotherImport(t *testing.T) {
 	rig := pipelinetest.New(t, "{}")
 	for _, c := range []struct {
@@ -150,10 +208,11 @@ func TestAnInterruptedImportResumes(t *testing.T) {
 	if result, err := plan.Run(ctx); !errors.Is(err, context.Canceled) || result.Added != chunkMessages {
 		t.Fatalf("the interrupted run gave %+v (%v)", result, err)
 	}
-	if result := mustRun(t, mustCheck(t, targetOf(rig), numbered(count))); result.Added != count-chunkMessages {
+	// The file has grown meanwhile.
+	if result := mustRun(t, mustCheck(t, targetOf(rig), numbered(count+1))); result.Added != count+1-chunkMessages {
 		t.Errorf("the second run gave %+v", result)
 	}
-	wantNumbered(t, rig.DB, count)
+	wantNumbered(t, rig.DB, count+1)
 }
 
 func TestAFaultAnywhereRefusesTheWholeFile(t *testing.T) {

@@ -26,12 +26,14 @@ type Target struct {
 	// Rules are the config's. They are stored, in the name of By, if the stream has none yet.
 	Rules rules.Rules
 	By    string
+	// AllowOverlap lets in a file that starts like an earlier one, and then differs from it.
+	AllowOverlap bool
 }
 
 // Plan is a file that has passed every check, with what importing it would do.
 type Plan struct {
 	Messages int64
-	// Earlier is how far earlier runs have come.
+	// Earlier is how far earlier runs have come, also before the file grew.
 	Earlier store.ImportProgress
 	// Adjusted is how many of the remaining messages would get a stream time other than their own.
 	Adjusted int64
@@ -43,6 +45,7 @@ type Plan struct {
 	source    *Source
 	target    Target
 	newStream bool
+	versions  versions
 	// checkpoints end the chunks. The last holds the digest of the whole file.
 	checkpoints []checkpoint
 }
@@ -53,7 +56,8 @@ type checkpoint struct {
 	digest   []byte
 }
 
-// Check reads the whole file, and refuses it if a line is faulty or the stream would refuse a time. It writes nothing.
+// Check reads the whole file, and refuses it if a line is faulty, the stream would refuse a time, or it
+// overlaps an earlier import in a way that cannot be told apart. It writes nothing.
 func Check(ctx context.Context, source *Source, target Target) (*Plan, error) {
 	p := &Plan{source: source, target: target}
 	current, clock, err := p.streamState(ctx)
@@ -62,19 +66,21 @@ func Check(ctx context.Context, source *Source, target Target) (*Plan, error) {
 	}
 	ahead := lookahead{clock: clock}
 	odd := oddTimes{rules: current, now: clock.ArchivedAt}
-	if err := p.scan(ctx, func(m *message.Message, line int) { ahead.see(m, line); odd.see(m, line) }); err != nil {
+	err = p.scan(ctx, func(m *message.Message, line int) {
+		odd.see(m, line)
+		if ahead.see(m, line); p.Earlier.Imported == p.Messages {
+			// The messages that are in have moved the stream's time, and must not be held against it.
+			ahead = lookahead{clock: clock}
+		}
+	})
+	if err != nil {
 		return nil, err
 	}
-	p.Warnings = odd.warnings()
-	if p.Earlier, err = p.imports().Progress(ctx, p.digest()); err != nil || p.Earlier.Imported == p.Messages {
-		return p, err
+	if p.Warnings = odd.warnings(); p.Earlier.Imported == p.Messages {
+		return p, nil
 	}
-	// The messages that are in have moved the stream's time, and must not be held against it.
-	if p.Earlier.Imported > 0 {
-		ahead = lookahead{clock: clock, skip: p.Earlier.Imported}
-		if err := source.Each(ctx, "checking the rest", func(m *message.Message, line int) error { ahead.see(m, line); return nil }); err != nil {
-			return nil, err
-		}
+	if err := p.checkOverlap(); err != nil {
+		return nil, err
 	}
 	if p.Adjusted = ahead.adjusted; ahead.refusal != nil {
 		return nil, source.faultAt(ahead.refusedLine, ahead.refusal)
@@ -94,7 +100,7 @@ func (p *Plan) streamState(ctx context.Context) (rules.Rules, streamtime.Clock, 
 	return current, clock, err
 }
 
-// scan counts the messages, and cuts them into chunks.
+// scan counts the messages, finds how many are in already, and cuts them into chunks. A chunk ends where an earlier import did.
 func (p *Plan) scan(ctx context.Context, visit func(*message.Message, int)) error {
 	digest := message.NewDigest()
 	var messages, bytes int
@@ -102,14 +108,23 @@ func (p *Plan) scan(ctx context.Context, visit func(*message.Message, int)) erro
 		p.checkpoints = append(p.checkpoints, checkpoint{p.Messages, digest.Sum()})
 		messages, bytes = 0, 0
 	}
-	err := p.source.Each(ctx, "checking", func(m *message.Message, line int) error {
+	err := p.source.Each(ctx, "checking", func(m *message.Message, line int) (err error) {
 		if m.ArrivedAt.Year() > 9998 {
 			return p.source.faultAt(line, errors.New("arrived_at is after the year 9998; mend it, or leave it out"))
 		}
-		visit(m, line)
+		if p.Messages == 0 {
+			if p.versions, err = findVersions(ctx, p.imports(), m); err != nil {
+				return err
+			}
+		}
 		p.count(m)
 		digest.Add(m)
-		if messages, bytes = messages+1, bytes+len(m.Topic)+len(m.Payload); messages == chunkMessages || bytes >= chunkBytes {
+		earlier, isIn := p.versions.match(p.Messages, digest)
+		if isIn {
+			p.Earlier = earlier
+		}
+		visit(m, line)
+		if messages, bytes = messages+1, bytes+len(m.Topic)+len(m.Payload); isIn || messages == chunkMessages || bytes >= chunkBytes {
 			endChunk()
 		}
 		return nil
@@ -136,14 +151,13 @@ func (p *Plan) count(m *message.Message) {
 // lookahead tries messages against a copy of the stream's clock, and keeps the first refusal.
 type lookahead struct {
 	clock       streamtime.Clock
-	skip        int64
 	adjusted    int64
 	refusal     error
 	refusedLine int
 }
 
 func (l *lookahead) see(m *message.Message, line int) {
-	if l.skip--; l.skip >= 0 || l.refusal != nil {
+	if l.refusal != nil {
 		return
 	}
 	var adjusted bool

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"reckon/internal/message"
 	"reckon/internal/store"
-	"reckon/internal/streamtime"
 )
 
 // Result is what one run did.
@@ -20,12 +20,15 @@ type Result struct {
 	Added, Adjusted int64
 }
 
-var errChanged = errors.New("the file changed while it was being imported; import a copy that nothing writes to")
+var (
+	errChanged   = errors.New("the file changed while it was being imported; import a copy that nothing writes to")
+	errOvertaken = errors.New("another version of the file was imported meanwhile, or reckon.imports was changed; run the command again")
+)
 
 // Run archives the messages that are not in the stream yet. After an error, the result says how far it came,
 // and a later run goes on from there.
 func (p *Plan) Run(ctx context.Context) (Result, error) {
-	r := run{Plan: p, result: Result{Progress: p.Earlier}, seen: message.NewDigest(), ahead: p.checkpoints}
+	r := run{Plan: p, result: Result{Progress: p.Earlier}, seen: message.NewDigest(), ahead: p.checkpoints, knownSeq: p.versions.latest.NextSeq}
 	if p.Earlier.Imported == p.Messages {
 		return r.result, nil
 	}
@@ -47,6 +50,8 @@ type run struct {
 	result Result
 	seen   *message.Digest
 	ahead  []checkpoint
+	// knownSeq is where the latest version of the file ends, unless another run has written since.
+	knownSeq int64
 
 	offset int64
 	chunk  []message.Message
@@ -77,25 +82,42 @@ func (r *run) add(ctx context.Context, m *message.Message, line int) error {
 }
 
 func (r *run) commit(ctx context.Context) error {
-	file := store.Import{Digest: r.digest(), File: strings.ToValidUTF8(r.source.file.Name, "?"), Messages: r.Messages}
-	var added, adjusted int64
-	// The stream may have moved on since Check, so it is asked again under its lock.
-	admit := func(clock streamtime.Clock, missing []message.Message) error {
-		ahead := lookahead{clock: clock}
-		for i, line := range r.lines[len(r.lines)-len(missing):] {
-			ahead.see(&missing[i], line)
-		}
-		if added, adjusted = int64(len(missing)), ahead.adjusted; ahead.refusal != nil {
-			return r.source.faultAt(ahead.refusedLine, ahead.refusal)
-		}
-		return nil
-	}
-	progress, err := r.imports().Append(ctx, r.target.Layout, file, r.offset, r.chunk, admit)
-	if _, refused := errors.AsType[*message.LineError](err); refused {
+	file := store.Import{Digest: r.digest(), Head: r.versions.head, File: strings.ToValidUTF8(r.source.file.Name, "?"), Messages: r.Messages}
+	var result Result
+	err := r.imports().Write(ctx, r.target.Layout, file, func(w *store.ImportWriter) (err error) {
+		result, err = r.write(ctx, w)
 		return err
-	} else if err != nil {
+	})
+	_, refused := errors.AsType[*message.LineError](err)
+	switch {
+	case refused || errors.Is(err, errOvertaken):
+		return r.source.fault(err)
+	case err != nil:
 		return fmt.Errorf("write to PostgreSQL: %w", err)
 	}
-	r.result = Result{Progress: progress, Added: r.result.Added + added, Adjusted: r.result.Adjusted + adjusted}
+	r.result, r.knownSeq = result, result.Progress.NextSeq
 	return nil
+}
+
+// write archives the chunk, unless a run of the same file beside this one has done so.
+func (r *run) write(ctx context.Context, w *store.ImportWriter) (result Result, err error) {
+	result = r.result
+	if w.Latest.NextSeq != r.knownSeq {
+		if !slices.ContainsFunc(r.ahead, func(c checkpoint) bool { return bytes.Equal(c.digest, w.Latest.Digest) }) {
+			return result, errOvertaken
+		}
+		result.Progress = w.Latest
+		return result, nil
+	}
+	// The stream may have moved on since Check, so it is asked again under its lock.
+	ahead := lookahead{clock: w.Clock}
+	for i, line := range r.lines {
+		ahead.see(&r.chunk[i], line)
+	}
+	if ahead.refusal != nil {
+		return result, &message.LineError{Line: ahead.refusedLine, Err: ahead.refusal}
+	}
+	result.Added, result.Adjusted = result.Added+int64(len(r.chunk)), result.Adjusted+ahead.adjusted
+	result.Progress, err = w.Append(ctx, result.Progress, r.chunk, r.ahead[0].digest)
+	return result, err
 }

@@ -2,7 +2,7 @@
 //
 // Check reads the whole file and writes nothing. Run then reads it again in chunks, and commits each
 // with the import's progress. A file is known by the messages that it gives, so neither its name nor its
-// packing or line ends matter.
+// packing or line ends matter, and of one that has grown only the new messages are added.
 package importer
 
 import (

@@ -13,18 +13,23 @@ import (
 
 // Import is one file on its way into a stream.
 type Import struct {
-	// Digest identifies the file's messages.
-	Digest   []byte
-	File     string
-	Messages int64
+	// Digest identifies the file's messages, and Head its first one. The versions of a growing file share a Head.
+	Digest, Head []byte
+	File         string
+	Messages     int64
 }
 
-// ImportProgress says how many of a file's messages are archived, and where. It is zero for a new file.
+// ImportProgress says how many of a file's first messages are archived, and where. It is zero for a new file.
 type ImportProgress struct {
-	Imported          int64
+	File     string
+	Imported int64
+	// Digest identifies those messages.
+	Digest            []byte
 	FirstSeq, NextSeq int64
 	UpdatedAt         time.Time
 }
+
+const importProgressColumns = `file, imported, imported_digest, first_seq, next_seq, updated_at`
 
 // Imports keeps the progress of a stream's imports.
 type Imports struct {
@@ -35,9 +40,14 @@ type Imports struct {
 // Imports returns the imports of a stream.
 func (db *DB) Imports(stream string) Imports { return Imports{db, stream} }
 
-// Progress says how far the file with this digest has come.
-func (s Imports) Progress(ctx context.Context, digest []byte) (ImportProgress, error) {
-	return importProgress(ctx, s.db.pool, s.stream, digest)
+// StartingWith returns the progress of every file with this head, the fewest messages first.
+func (s Imports) StartingWith(ctx context.Context, head []byte) ([]ImportProgress, error) {
+	found, err := collect[ImportProgress](ctx, s.db.pool, `
+		SELECT `+importProgressColumns+` FROM reckon.imports WHERE stream = $1 AND head_digest = $2 ORDER BY imported, next_seq`, s.stream, head)
+	if err != nil {
+		return nil, fmt.Errorf("look up earlier imports: %w", err)
+	}
+	return found, nil
 }
 
 // Outlook returns the rules and the clock that a writer would get now, without locking the stream, or an UnknownStreamError.
@@ -55,43 +65,42 @@ func (s Imports) Outlook(ctx context.Context) (current rules.Rules, clock stream
 	return current, clock, err
 }
 
-// Append archives a file's messages from number offset on, together with its progress. It leaves out
-// those that an earlier or a concurrent run has archived, and lets admit refuse the others.
-func (s Imports) Append(ctx context.Context, layout Layout, file Import, offset int64, messages []message.Message,
-	admit func(streamtime.Clock, []message.Message) error) (progress ImportProgress, err error) {
-	err = s.db.Log(s.stream).Write(ctx, layout, func(w *LogWriter) error {
-		if progress, err = importProgress(ctx, w.tx, s.stream, file.Digest); err != nil {
-			return err
-		}
-		if progress.Imported < offset {
-			return errors.New("the import's row in reckon.imports was changed while it ran; run it again")
-		}
-		missing := messages[min(progress.Imported-offset, int64(len(messages))):]
-		if len(missing) == 0 {
-			return nil
-		}
-		if err := admit(w.Clock, missing); err != nil {
-			return err
-		}
-		if err := w.Append(ctx, missing, Imported); err != nil {
-			return err
-		}
-		progress, err = collectOne[ImportProgress](ctx, w.tx, `
-			INSERT INTO reckon.imports (stream, digest, file, messages, imported, first_seq, next_seq, started_at, updated_at)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8)
-			ON CONFLICT (stream, digest) DO UPDATE SET imported = $5, next_seq = $7, updated_at = $8
-			RETURNING imported, first_seq, next_seq, updated_at`,
-			s.stream, file.Digest, file.File, file.Messages, offset+int64(len(messages)), missing[0].Seq, w.NextSeq, w.Clock.ArchivedAt)
-		return err
-	})
-	return progress, err
+// ImportWriter is a stream's head, locked for one file. It is valid until its Write returns.
+type ImportWriter struct {
+	// Latest is the progress last made by any file with the same head.
+	Latest ImportProgress
+	Clock  streamtime.Clock
+
+	log  *LogWriter
+	file Import
 }
 
-func importProgress(ctx context.Context, q querier, stream string, digest []byte) (ImportProgress, error) {
-	progress, err := collectOne[ImportProgress](ctx, q,
-		`SELECT imported, first_seq, next_seq, updated_at FROM reckon.imports WHERE stream = $1 AND digest = $2`, stream, digest)
-	if err != nil && !errors.Is(err, ErrNotFound) {
-		return progress, fmt.Errorf("look up the import's progress: %w", err)
+// Write locks the stream's head, runs fn, and commits what it appended, or nothing if fn fails.
+func (s Imports) Write(ctx context.Context, layout Layout, file Import, fn func(*ImportWriter) error) error {
+	return s.db.Log(s.stream).Write(ctx, layout, func(w *LogWriter) error {
+		latest, err := collectOne[ImportProgress](ctx, w.tx, `
+			SELECT `+importProgressColumns+` FROM reckon.imports WHERE stream = $1 AND head_digest = $2 ORDER BY next_seq DESC LIMIT 1`,
+			s.stream, file.Head)
+		if err != nil && !errors.Is(err, ErrNotFound) {
+			return fmt.Errorf("look up the import's progress: %w", err)
+		}
+		return fn(&ImportWriter{Latest: latest, Clock: w.Clock, log: w, file: file})
+	})
+}
+
+// Append archives the messages that follow those of before. digest identifies the file's messages up to their end.
+func (w *ImportWriter) Append(ctx context.Context, before ImportProgress, messages []message.Message, digest []byte) (ImportProgress, error) {
+	if before.Imported == 0 {
+		before.FirstSeq = w.log.NextSeq
 	}
-	return progress, nil
+	if err := w.log.Append(ctx, messages, Imported); err != nil {
+		return ImportProgress{}, err
+	}
+	return collectOne[ImportProgress](ctx, w.log.tx, `
+		INSERT INTO reckon.imports (stream, digest, head_digest, file, messages, imported, imported_digest, first_seq, next_seq, started_at, updated_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10)
+		ON CONFLICT (stream, digest) DO UPDATE SET imported = $6, imported_digest = $7, next_seq = $9, updated_at = $10
+		RETURNING `+importProgressColumns,
+		w.log.log.stream, w.file.Digest, w.file.Head, w.file.File, w.file.Messages,
+		before.Imported+int64(len(messages)), digest, before.FirstSeq, w.log.NextSeq, w.Clock.ArchivedAt)
 }
