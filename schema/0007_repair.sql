@@ -79,14 +79,18 @@ CREATE TABLE reckon.write_offs (
     written_off_at timestamptz NOT NULL DEFAULT now()
 );
 
--- Workers remember the ids of signals. With a row gone they would write facts that balance, and that no view shows.
-CREATE FUNCTION reckon.keep_signals() RETURNS trigger LANGUAGE plpgsql AS $$
+-- For the tables whose rows neither a replay nor a write-off can make up for. It takes a reason and a hint.
+CREATE FUNCTION reckon.keep_rows() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    RAISE 'rows of reckon.signals cannot be deleted, since facts that are yet to be written may refer to them'
-        USING ERRCODE = 'restrict_violation', HINT = 'Leave them. A signal with no facts shows in neither readings nor latest.';
+    RAISE 'rows of reckon.% cannot be deleted, since %', TG_TABLE_NAME, TG_ARGV[0] USING ERRCODE = 'restrict_violation', HINT = TG_ARGV[1];
 END $$;
 
-CREATE TRIGGER keep_signals BEFORE DELETE OR TRUNCATE ON reckon.signals FOR EACH STATEMENT EXECUTE FUNCTION reckon.keep_signals();
+-- Workers remember the ids of signals. With a row gone they would write facts that balance, and that no view shows.
+CREATE TRIGGER keep_rows BEFORE DELETE OR TRUNCATE ON reckon.signals FOR EACH STATEMENT EXECUTE FUNCTION reckon.keep_rows(
+    'facts that are yet to be written may refer to them', 'Leave them. A signal with no facts shows in neither readings nor latest.');
+
+CREATE TRIGGER keep_rows BEFORE DELETE OR TRUNCATE ON reckon.batches FOR EACH STATEMENT EXECUTE FUNCTION reckon.keep_rows(
+    'recounts, replays, traces and reports need them', 'Leave them. For fewer in future, raise the stream''s batch.interval.');
 
 -- The caller holds the stream's row lock. Dropping a partition locks the whole archive, and others
 -- queue behind the wait, so it gives up quickly, and before PostgreSQL would look for a deadlock.

@@ -35,6 +35,7 @@ func TestTheBooksFailAndSayWhere(t *testing.T) {
 	if !storetest.Value[bool](rig.DB, addsUp) {
 		t.Fatal("the intact batches do not add up")
 	}
+	rig.Exec(`ALTER TABLE reckon.batches DISABLE TRIGGER keep_rows`)
 	tables := []string{"facts", "archive", "dead_letters", "landing", "outcome_runs", "batches", "receipts"}
 	for _, table := range tables {
 		rig.Exec(`CREATE TABLE reckon.intact_` + table + ` AS SELECT * FROM reckon.` + table)

@@ -18,6 +18,7 @@ func TestTheAuditFindsAChangedRowAndSeesItMended(t *testing.T) {
 			s.Land(plant, "kiln", "6")
 			s.expect(alert.Reconciliation)
 
+			s.Exec(`ALTER TABLE reckon.batches DISABLE TRIGGER keep_rows`)
 			s.Exec(`CREATE TABLE reckon.kept AS SELECT * FROM reckon.` + c.table + ` WHERE ` + c.where + `; DELETE FROM reckon.` + c.table + ` WHERE ` + c.where)
 			expectWords(t, s.expect(alert.Reconciliation, firing), alert.Critical, c.words)
 
