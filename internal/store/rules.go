@@ -81,7 +81,9 @@ func (s Rules) offer(ctx context.Context, stream string, r rules.Rules, by strin
 				return nil
 			}
 		}
-		applied = Applied{Version: len(history) + 1, Changed: true}
+		if applied = (Applied{Version: 1, Changed: true}); len(history) > 0 {
+			applied.Version = history[0].Version + 1
+		}
 		_, err = tx.Exec(ctx, `
 			WITH registered AS (
 				INSERT INTO reckon.streams (name) SELECT $1::text WHERE NOT EXISTS (SELECT FROM reckon.streams WHERE name = $1)
