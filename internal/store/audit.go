@@ -40,7 +40,7 @@ func (a Audit) Run(ctx context.Context, budget time.Duration) (int, error) {
 }
 
 func (r *auditRun) run(ctx context.Context, deadline time.Time) error {
-	start, err := r.db.Books().startRecount(ctx, r.stream, Window{})
+	start, err := startRecount(ctx, r.db.pool, r.stream, Window{})
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (r *auditRun) advance(ctx context.Context, end int64, deadline time.Time) e
 	for r.position < end {
 		var spans []recountedSpan
 		err := r.db.snapshot(ctx, func(tx pgx.Tx) (err error) {
-			spans, err = collect[recountedSpan](ctx, tx, `SELECT * FROM reckon.recount_step($1, $2, $3, '-infinity', 'infinity')`, r.stream, r.position, end)
+			spans, err = recountSpans(ctx, tx, r.stream, r.position, end, Window{})
 			return err
 		})
 		if err != nil {

@@ -85,7 +85,7 @@ func (b Books) Streams(ctx context.Context) ([]StreamName, error) {
 // Recount counts a window from the rows, as of its first statement. It changes nothing, and holds no snapshot for long.
 func (b Books) Recount(ctx context.Context, stream string, window Window) (Recount, error) {
 	for {
-		start, err := b.startRecount(ctx, stream, window)
+		start, err := startRecount(ctx, b.db.pool, stream, window)
 		if err != nil {
 			return Recount{}, fmt.Errorf("recount stream %s: %w", stream, err)
 		}
@@ -97,24 +97,11 @@ func (b Books) Recount(ctx context.Context, stream string, window Window) (Recou
 			return recount, nil
 		}
 		// Retention or a write-off may have moved messages between the terms while they were counted.
-		end, err := b.startRecount(ctx, stream, window)
+		end, err := startRecount(ctx, b.db.pool, stream, window)
 		if err != nil || end.RetainedSeq == start.RetainedSeq && end.WrittenOff == start.WrittenOff {
 			return recount, err
 		}
 	}
-}
-
-// recountStart is the row of the SQL function recount_start.
-type recountStart struct {
-	From, To                                     pgtype.Timestamptz
-	Received, Pending, Expired, WrittenOff, Gaps int64
-	FirstSeq, NextSeq, RetainedSeq, TailSeq      int64
-	ShortMinutes                                 []time.Time
-	ShortCounts                                  []int64
-}
-
-func (b Books) startRecount(ctx context.Context, stream string, window Window) (recountStart, error) {
-	return collectOne[recountStart](ctx, b.db.pool, `SELECT * FROM reckon.recount_start($1, $2, $3)`, stream, window.from(), window.to())
 }
 
 func (b Books) recountFrom(ctx context.Context, stream string, asked Window, start recountStart) (Recount, error) {
@@ -132,7 +119,7 @@ func (b Books) recountFrom(ctx context.Context, stream string, asked Window, sta
 	for {
 		var spans []recountedSpan
 		err := b.db.snapshot(ctx, func(tx pgx.Tx) (err error) {
-			spans, err = recountStep(ctx, tx, stream, position, start.NextSeq, Window{r.From, r.To})
+			spans, err = diagnoseSpans(ctx, tx, stream, position, start.NextSeq, Window{r.From, r.To})
 			return err
 		})
 		if err != nil {
@@ -186,29 +173,3 @@ func (r *Recount) checkEquations() {
 	}
 }
 
-// recountedSpan is a row of the SQL function recount_step.
-type recountedSpan struct {
-	BatchID                                          *int64
-	FirstSeq, NextSeq                                int64
-	Balanced                                         bool
-	Outside, Archived, InFlight                      int64
-	Stored, Partial, Dead, Ignored, Duplicate, Facts int64
-
-	Discrepancy *Discrepancy `db:"-"`
-}
-
-// recountStep recounts the next few spans, and looks into those that do not balance.
-func recountStep(ctx context.Context, tx pgx.Tx, stream string, fromSeq, toSeq int64, window Window) ([]recountedSpan, error) {
-	spans, err := spanVerdicts(ctx, tx, stream, fromSeq, toSeq, window)
-	for i := 0; err == nil && i < len(spans); i++ {
-		if !spans[i].Balanced {
-			spans[i].Discrepancy, err = diagnose(ctx, tx, stream, spans[i].FirstSeq)
-		}
-	}
-	return spans, err
-}
-
-// spanVerdicts is recountStep without the look into those that do not balance.
-func spanVerdicts(ctx context.Context, q querier, stream string, fromSeq, toSeq int64, window Window) ([]recountedSpan, error) {
-	return collect[recountedSpan](ctx, q, `SELECT * FROM reckon.recount_step($1, $2, $3, $4, $5)`, stream, fromSeq, toSeq, window.from(), window.to())
-}

@@ -133,7 +133,7 @@ func recountBatch(ctx context.Context, tx pgx.Tx, batch Batch) (string, error) {
 		}
 	}
 	if !addsUp {
-		spans, err := recountStep(ctx, tx, batch.Stream, batch.FirstSeq, batch.NextSeq, Window{})
+		spans, err := diagnoseSpans(ctx, tx, batch.Stream, batch.FirstSeq, batch.NextSeq, Window{})
 		if err != nil {
 			return "", err
 		}

@@ -132,7 +132,7 @@ func (r Retention) audit(ctx context.Context, id int64) error {
 
 func (r Retention) recount(ctx context.Context, s segmentState) error {
 	for position := s.FirstSeq; position < s.NextSeq; {
-		spans, err := spanVerdicts(ctx, r.db.pool, r.stream, position, s.NextSeq, Window{})
+		spans, err := recountSpans(ctx, r.db.pool, r.stream, position, s.NextSeq, Window{})
 		if err == nil && len(spans) == 0 {
 			err = heldError(unledgered(position, s.NextSeq).Text)
 		}

@@ -102,7 +102,7 @@ func (s *stretch) save(ctx context.Context, tx pgx.Tx) error {
 func (s *stretch) recount(ctx context.Context, tx pgx.Tx) (unbalanced int64, err error) {
 	var batch pgx.Batch
 	for position := s.firstSeq; position < s.nextSeq && !s.expired(); {
-		spans, err := recountStep(ctx, tx, s.stream, position, s.nextSeq, Window{})
+		spans, err := diagnoseSpans(ctx, tx, s.stream, position, s.nextSeq, Window{})
 		if err != nil || len(spans) == 0 {
 			return unbalanced, err
 		}

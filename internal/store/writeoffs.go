@@ -81,13 +81,13 @@ func (b Books) WriteOff(ctx context.Context, request WriteOffRequest) (done []Wr
 		return nil, 0, err
 	}
 	run := &writeOffRun{WriteOffRequest: request, db: b.db, done: []WriteOff{}}
-	start, err := b.startRecount(ctx, run.Stream, run.Window)
+	start, err := startRecount(ctx, b.db.pool, run.Stream, run.Window)
 	if err == nil {
 		err = run.transact(ctx, run.settleMinutes)
 	}
 	for position := start.FirstSeq; err == nil; {
 		var spans []recountedSpan
-		if spans, err = spanVerdicts(ctx, b.db.pool, run.Stream, position, start.NextSeq, run.Window); len(spans) == 0 {
+		if spans, err = recountSpans(ctx, b.db.pool, run.Stream, position, start.NextSeq, run.Window); len(spans) == 0 {
 			break
 		}
 		for i := 0; err == nil && i < len(spans); i++ {
@@ -122,7 +122,7 @@ func (r *writeOffRun) transact(ctx context.Context, fn func(context.Context, pgx
 }
 
 func (r *writeOffRun) settleMinutes(ctx context.Context, tx pgx.Tx) error {
-	start, err := collectOne[recountStart](ctx, tx, `SELECT * FROM reckon.recount_start($1, $2, $3)`, r.Stream, r.Window.from(), r.Window.to())
+	start, err := startRecount(ctx, tx, r.Stream, r.Window)
 	tally := minuteTally{}
 	for i := 0; err == nil && i < len(start.ShortMinutes); i++ {
 		minute, missing := start.ShortMinutes[i], start.ShortCounts[i]
