@@ -14,10 +14,10 @@ type Summary struct {
 	Messages int64 `json:"messages"`
 	Changed  int64 `json:"changed"`
 	// Skipped messages were left as they are, since their archived row is lost, altered or written off.
-	Skipped int64    `json:"skipped"`
-	Before  Outcomes `json:"before"`
-	After   Outcomes `json:"after"`
-	Facts   Facts    `json:"facts"`
+	Skipped int64           `json:"skipped"`
+	Before  decode.Outcomes `json:"before"`
+	After   decode.Outcomes `json:"after"`
+	Facts   Facts           `json:"facts"`
 	// Mended messages had dead letters and have none. StillDead ones had and have some, and NewlyDead ones had none.
 	Mended    int64 `json:"mended"`
 	StillDead int64 `json:"still_dead"`
@@ -35,15 +35,6 @@ type Summary struct {
 	signalPlaces map[[2]string]int
 }
 
-// Outcomes counts messages.
-type Outcomes struct {
-	Stored    int64 `json:"stored"`
-	Partial   int64 `json:"partial"`
-	Dead      int64 `json:"dead"`
-	Ignored   int64 `json:"ignored"`
-	Duplicate int64 `json:"duplicate"`
-}
-
 // Facts counts rows. A changed fact keeps its message and signal, and has another value, time or quality.
 type Facts struct {
 	Added   int64 `json:"added"`
@@ -53,9 +44,9 @@ type Facts struct {
 
 // Device holds the outcomes of a device's changed messages.
 type Device struct {
-	Device string   `json:"device"`
-	Before Outcomes `json:"before"`
-	After  Outcomes `json:"after"`
+	Device string          `json:"device"`
+	Before decode.Outcomes `json:"before"`
+	After  decode.Outcomes `json:"after"`
 }
 
 // Signal holds the changes to one signal's facts.
@@ -123,15 +114,15 @@ func (s *Summary) Add(seq int64, before, after *decode.Result) {
 		}
 	}
 	if device := s.device(cmp.Or(deviceOf(after), deviceOf(before))); device != nil {
-		device.Before.count(before.Outcome)
-		device.After.count(after.Outcome)
+		device.Before.Count(before.Outcome, 1)
+		device.After.Count(after.Outcome, 1)
 	}
 }
 
 func (s *Summary) count(before, after decode.Outcome) {
 	s.Messages++
-	s.Before.count(before)
-	s.After.count(after)
+	s.Before.Count(before, 1)
+	s.After.Count(after, 1)
 	switch was, is := hasLetters(before), hasLetters(after); {
 	case was && is:
 		s.StillDead++
@@ -144,21 +135,6 @@ func (s *Summary) count(before, after decode.Outcome) {
 
 func hasLetters(outcome decode.Outcome) bool {
 	return outcome == decode.Dead || outcome == decode.Partial
-}
-
-func (o *Outcomes) count(outcome decode.Outcome) {
-	switch outcome {
-	case decode.Stored:
-		o.Stored++
-	case decode.Partial:
-		o.Partial++
-	case decode.Dead:
-		o.Dead++
-	case decode.Ignored:
-		o.Ignored++
-	case decode.Duplicate:
-		o.Duplicate++
-	}
 }
 
 func (s *Summary) addFact(seq int64, old, now *decode.Fact) {

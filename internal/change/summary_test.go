@@ -33,7 +33,7 @@ func TestAddTellsChangedFromAddedAndRemoved(t *testing.T) {
 
 	assert.Equal(t, "0 mended, 0 still dead, 1 newly dead; facts: 1 added, 1 removed, 1 changed", s.Sentence())
 	assert.EqualValues(t, 1, s.FactsToDeadLetters)
-	assert.Equal(t, []Device{{"kiln", Outcomes{Stored: 1}, Outcomes{Partial: 1}}}, s.Devices)
+	assert.Equal(t, []Device{{"kiln", decode.Outcomes{Stored: 1}, decode.Outcomes{Partial: 1}}}, s.Devices)
 }
 
 func TestASummaryStaysSmallAndCarriesOnAfterJSON(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"reckon/internal/change"
+	"reckon/internal/decode"
 	"reckon/internal/plural"
 	"reckon/internal/store"
 )
@@ -73,7 +74,7 @@ func printChangedDevices(w io.Writer, c *change.Summary) error {
 	return endSection(w, t, len(devices) > shownRows)
 }
 
-func listOutcomes(o change.Outcomes) string {
+func listOutcomes(o decode.Outcomes) string {
 	var terms []string
 	names := [...]string{"stored", "partial", "dead", "ignored", "duplicate"}
 	for i, count := range [...]int64{o.Stored, o.Partial, o.Dead, o.Ignored, o.Duplicate} {

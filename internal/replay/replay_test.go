@@ -11,6 +11,7 @@ import (
 
 	"reckon/internal/change"
 	"reckon/internal/config"
+	"reckon/internal/decode"
 	"reckon/internal/replay"
 	"reckon/internal/selection"
 	"reckon/internal/store"
@@ -26,7 +27,7 @@ func TestANewRouteMendsUnroutedMessages(t *testing.T) {
 
 	changes := s.replay(deadLetters)
 	assert.Equal(t, "2 mended, 2 still dead; facts: 2 added, 0 removed, 0 changed", changes.Sentence())
-	assert.Equal(t, []change.Device{{Device: "press", Before: change.Outcomes{Dead: 3}, After: change.Outcomes{Stored: 2, Dead: 1}}}, changes.Devices)
+	assert.Equal(t, []change.Device{{Device: "press", Before: decode.Outcomes{Dead: 3}, After: decode.Outcomes{Stored: 2, Dead: 1}}}, changes.Devices)
 	assert.Equal(t, []string{"0 1", "1 2", "3 3", "4 4"}, s.values())
 	assert.Equal(t, []string{"2 invalid_json", "4 empty_value"}, s.rows(`SELECT concat_ws(' ', seq, code) FROM reckon.open_dead_letters ORDER BY seq`))
 	assert.EqualValues(t, 3, s.Int(`SELECT resolved FROM reckon.problems WHERE code = 'no_route'`))

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"reckon/internal/decode"
 	"reckon/internal/store"
 )
 
@@ -29,7 +30,7 @@ func TestAWriteOffBalancesTheBooksAndStaysVisible(t *testing.T) {
 	assert.EqualValues(t, 1, writeOff(false, false))
 	assert.False(t, s.Recount(plant).Balanced)
 	writeOff(true, false)
-	assert.Equal(t, store.Counts{Received: 5, Archived: 1, WrittenOff: 4, Stored: 1, Facts: 1}, s.sound().Counts)
+	assert.Equal(t, store.Counts{Received: 5, Archived: 1, WrittenOff: 4, Outcomes: decode.Outcomes{Stored: 1}, Facts: 1}, s.sound().Counts)
 	assert.Equal(t, operator, s.trace(0).WriteOff.Signature)
 
 	assert.EqualValues(t, 3, s.replay(everything).Skipped)

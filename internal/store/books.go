@@ -7,6 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
+
+	"reckon/internal/decode"
 )
 
 // Window is a range of arrival times that includes From and excludes To. A zero time leaves that end open.
@@ -30,13 +32,9 @@ type Counts struct {
 	Expired    int64 `json:"expired"`
 	WrittenOff int64 `json:"written_off"`
 	InFlight   int64 `json:"in_flight"`
-	Stored     int64 `json:"stored"`
-	Partial    int64 `json:"partial"`
-	Dead       int64 `json:"dead"`
-	Ignored    int64 `json:"ignored"`
-	Duplicate  int64 `json:"duplicate"`
-	Facts      int64 `json:"facts"`
-	Gaps       int64 `json:"gaps"`
+	decode.Outcomes
+	Facts int64 `json:"facts"`
+	Gaps  int64 `json:"gaps"`
 }
 
 // Recount is a stream's books for a window, counted from the rows.
@@ -149,11 +147,7 @@ func (r *Recount) add(span recountedSpan) {
 	r.Received -= span.Outside
 	r.Archived += span.Archived
 	r.InFlight += span.InFlight
-	r.Stored += span.Stored
-	r.Partial += span.Partial
-	r.Dead += span.Dead
-	r.Ignored += span.Ignored
-	r.Duplicate += span.Duplicate
+	r.Add(span.Outcomes)
 	r.Facts += span.Facts
 	if span.Discrepancy != nil {
 		r.fail(*span.Discrepancy)
@@ -168,8 +162,7 @@ func (r *Recount) checkEquations() {
 	if found := r.Pending + r.Archived + r.Expired + r.WrittenOff; found != r.Received {
 		r.fail(Discrepancy{Text: fmt.Sprintf("%d messages were received, but %d are accounted for. Recount a wider range to find the batch.", r.Received, found)})
 	}
-	if found := r.Stored + r.Partial + r.Dead + r.Ignored + r.Duplicate + r.InFlight; found != r.Archived {
+	if found := r.Messages() + r.InFlight; found != r.Archived {
 		r.fail(Discrepancy{Text: fmt.Sprintf("%d messages are archived, but %d have an outcome or are in flight. Recount a wider range to find the batch.", r.Archived, found)})
 	}
 }
-

@@ -7,6 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
+
+	"reckon/internal/decode"
 )
 
 // recountStart is the row of the SQL function recount_start.
@@ -24,11 +26,12 @@ func startRecount(ctx context.Context, q querier, stream string, window Window) 
 
 // recountedSpan is a row of the SQL function recount_step. A span is a batch, or an extent that waits for one.
 type recountedSpan struct {
-	BatchID                                          *int64
-	FirstSeq, NextSeq                                int64
-	Balanced                                         bool
-	Outside, Archived, InFlight                      int64
-	Stored, Partial, Dead, Ignored, Duplicate, Facts int64
+	BatchID                     *int64
+	FirstSeq, NextSeq           int64
+	Balanced                    bool
+	Outside, Archived, InFlight int64
+	decode.Outcomes
+	Facts int64
 
 	Discrepancy *Discrepancy `db:"-"`
 }

@@ -12,7 +12,7 @@ type DayBooks struct {
 	Day      string `json:"day"`
 	Received int64  `json:"received"`
 	Waiting  int64  `json:"waiting"`
-	Outcomes
+	Totals
 	WrittenOff int64 `json:"written_off"`
 	Expired    int64 `json:"expired"`
 }
@@ -43,11 +43,7 @@ func sumDays(ctx context.Context, q querier, stream string, window Window, zone 
 func (d *DayBooks) add(part *DayBooks) {
 	d.Received += part.Received
 	d.Waiting += part.Waiting
-	d.Stored += part.Stored
-	d.Partial += part.Partial
-	d.Dead += part.Dead
-	d.Ignored += part.Ignored
-	d.Duplicate += part.Duplicate
+	d.Add(part.Outcomes)
 	d.Facts += part.Facts
 	d.DeadLetters += part.DeadLetters
 	d.WrittenOff += part.WrittenOff

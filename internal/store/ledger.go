@@ -30,7 +30,7 @@ type Batch struct {
 	NextSeq      int64
 	CutAt        time.Time
 	RulesVersion *int
-	Outcomes
+	Totals
 	TransformedAt *time.Time
 	ReconciledAt  *time.Time
 	// Discrepancy is what the latest recount found wrong, or empty.

@@ -10,41 +10,23 @@ import (
 	"reckon/internal/decode"
 )
 
-// Outcomes counts messages by what became of them, and the rows that they gave.
-type Outcomes struct {
-	Stored      int64 `json:"stored"`
-	Partial     int64 `json:"partial"`
-	Dead        int64 `json:"dead"`
-	Ignored     int64 `json:"ignored"`
-	Duplicate   int64 `json:"duplicate"`
+// Totals counts messages by what became of them, and the rows that they gave.
+type Totals struct {
+	decode.Outcomes
 	Facts       int64 `json:"facts"`
 	DeadLetters int64 `json:"dead_letters"`
 }
 
-// Messages is the number of messages that have an outcome.
-func (o Outcomes) Messages() int64 { return o.Stored + o.Partial + o.Dead + o.Ignored + o.Duplicate }
-
 // count adds one message, or with sign -1 takes it away.
-func (o *Outcomes) count(v *verdict, sign int64) {
-	switch v.outcome {
-	case decode.Stored:
-		o.Stored += sign
-	case decode.Partial:
-		o.Partial += sign
-	case decode.Dead:
-		o.Dead += sign
-	case decode.Ignored:
-		o.Ignored += sign
-	case decode.Duplicate:
-		o.Duplicate += sign
-	}
-	o.Facts += sign * v.facts
-	o.DeadLetters += sign * v.deadLetters
+func (t *Totals) count(v *verdict, sign int64) {
+	t.Count(v.outcome, sign)
+	t.Facts += sign * v.facts
+	t.DeadLetters += sign * v.deadLetters
 }
 
 // minuteDelta is a change to one row of the table minutes.
 type minuteDelta struct {
-	Outcomes
+	Totals
 	received, archived, expired, writtenOff int64
 	// firstSeq and nextSeq bound the messages that were archived. nextSeq is 0 if none were.
 	firstSeq, nextSeq int64

@@ -90,8 +90,8 @@ func (vs verdicts) decode(data []byte, sums marks) error {
 }
 
 // totals returns what a recount of the messages should find.
-func (vs verdicts) totals() (Outcomes, marks) {
-	var totals Outcomes
+func (vs verdicts) totals() (Totals, marks) {
+	var totals Totals
 	sums := make(marks, 0, 4*len(vs))
 	for i := range vs {
 		totals.count(&vs[i], +1)
