@@ -16,6 +16,7 @@ import (
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
 	"reckon/internal/config"
+	"reckon/internal/neterr"
 )
 
 const (
@@ -137,7 +138,7 @@ func (c *Client) Subscribe(ctx context.Context, filters []string, qos byte) (Gra
 	for _, filter := range filters {
 		token := c.paho.Subscribe(filter, qos, nil).(*mqtt.SubscribeToken)
 		if err := c.await(ctx, token); err != nil {
-			return nil, fmt.Errorf("the broker did not answer the subscription to %q (%s); check its access rules and its log", filter, Cause(err))
+			return nil, fmt.Errorf("the broker did not answer the subscription to %q (%s); check its access rules and its log", filter, neterr.Cause(err))
 		}
 		grants[filter] = token.Result()[filter]
 	}
@@ -148,7 +149,7 @@ func (c *Client) Subscribe(ctx context.Context, filters []string, qos byte) (Gra
 func (c *Client) Unsubscribe(ctx context.Context, filters []string) error {
 	for _, filter := range filters {
 		if err := c.await(ctx, c.paho.Unsubscribe(filter)); err != nil {
-			return fmt.Errorf("the broker did not answer the request to leave %q (%s); check its log", filter, Cause(err))
+			return fmt.Errorf("the broker did not answer the request to leave %q (%s); check its log", filter, neterr.Cause(err))
 		}
 	}
 	return nil

@@ -1,22 +1,19 @@
 package broker
 
 import (
-	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net"
-	"os"
 	"slices"
-	"syscall"
 
 	"github.com/eclipse/paho.mqtt.golang/packets"
 	"github.com/gorilla/websocket"
 
 	"reckon/internal/config"
+	"reckon/internal/neterr"
 )
 
 // RefusedError means that the broker answered, and turned the client down.
@@ -31,7 +28,7 @@ func explainDial(settings config.MQTT, err error) error {
 		connecting = true
 	}
 	switch {
-	case connecting || timedOut(err):
+	case connecting || neterr.TimedOut(err):
 	case is[x509.UnknownAuthorityError](err):
 		problem, fix = "cannot trust", "set mqtt.tls.ca_file to the certificate of the authority that signed the broker's"
 	case is[x509.HostnameError](err):
@@ -45,7 +42,7 @@ func explainDial(settings config.MQTT, err error) error {
 	default:
 		problem, fix = "cannot talk to", "check that the scheme in mqtt.url (tcp, ssl, ws or wss) is the one that this port speaks"
 	}
-	return fmt.Errorf("%s the broker at %s (%s); %s", problem, Address(settings), Cause(err), fix)
+	return fmt.Errorf("%s the broker at %s (%s); %s", problem, Address(settings), neterr.Cause(err), fix)
 }
 
 const fixClientCertificate = "if it wants a client certificate, set mqtt.tls.cert_file and key_file to one that it trusts"
@@ -70,7 +67,7 @@ func explainHandshake(settings config.MQTT, clientID string, code byte, err erro
 		if Encrypted(settings) {
 			fix = fixClientCertificate
 		}
-		return fmt.Errorf("%s did not accept the connection (%s); %s", at, Cause(err), fix)
+		return fmt.Errorf("%s did not accept the connection (%s); %s", at, neterr.Cause(err), fix)
 	}
 	return &RefusedError{sentence}
 }
@@ -86,32 +83,6 @@ func (g Grants) RequireQoS1() error {
 		}
 	}
 	return nil
-}
-
-// Cause puts a network error in a few words, without the port numbers that differ each time.
-func Cause(err error) string {
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		return errno.Error()
-	}
-	if dnsErr, ok := errors.AsType[*net.DNSError](err); ok {
-		return dnsErr.Err
-	}
-	if unverified, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return unverified.Err.Error()
-	}
-	switch op, isOp := errors.AsType[*net.OpError](err); {
-	case timedOut(err):
-		return "no answer in time"
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), is[*websocket.CloseError](err):
-		return "it closed the connection"
-	case isOp:
-		return op.Err.Error()
-	}
-	return err.Error()
-}
-
-func timedOut(err error) bool {
-	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded)
 }
 
 func isTLSAlert(err error) bool {

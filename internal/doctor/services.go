@@ -10,9 +10,9 @@ import (
 	"net/url"
 	"time"
 
-	"reckon/internal/broker"
 	"reckon/internal/config"
 	"reckon/internal/flow"
+	"reckon/internal/neterr"
 )
 
 func (f *findings) checkTemporal(ctx context.Context, cfg *config.Config, log *slog.Logger) {
@@ -59,7 +59,7 @@ func (f *findings) knock(ctx context.Context, check, what, address, nextStep str
 	dialer := net.Dialer{Timeout: 5 * time.Second}
 	conn, err := dialer.DialContext(ctx, "tcp", address)
 	if err != nil {
-		f.add(check, Failed, fmt.Sprintf("%s cannot be reached at %s (%s).", what, address, broker.Cause(err)), "Start it, or correct its address in the config.")
+		f.add(check, Failed, fmt.Sprintf("%s cannot be reached at %s (%s).", what, address, neterr.Cause(err)), "Start it, or correct its address in the config.")
 		return
 	}
 	_ = conn.Close()

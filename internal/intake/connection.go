@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"reckon/internal/broker"
+	"reckon/internal/neterr"
 	"reckon/internal/wait"
 )
 
@@ -58,7 +59,7 @@ func (c *connection) serve(ctx, work context.Context, filters []string) error {
 	defer hangUp(nil)
 	context.AfterFunc(open, c.queue.close)
 	context.AfterFunc(c.client.Alive(), func() {
-		hangUp(fmt.Errorf("lost the connection to the broker at %s (%s)", c.claim.Broker, broker.Cause(context.Cause(c.client.Alive()))))
+		hangUp(fmt.Errorf("lost the connection to the broker at %s (%s)", c.claim.Broker, neterr.Cause(context.Cause(c.client.Alive()))))
 	})
 	// A resumed session delivers at once, and the answer to a subscription waits behind its messages.
 	subscribing := make(chan struct{})

@@ -7,9 +7,9 @@ import (
 	"crypto/x509"
 	"errors"
 	"io"
-	"net"
 	"net/http"
-	"syscall"
+
+	"reckon/internal/neterr"
 )
 
 const longestAnswer = 4 << 20
@@ -43,16 +43,8 @@ func Do(ctx context.Context, method, url string, body io.Reader) (status int, an
 	return response.StatusCode, answer, nil
 }
 
+// cause has its own words for certificates, whose errors name the host and no fix.
 func cause(err error) string {
-	if _, ok := errors.AsType[*net.DNSError](err); ok {
-		return "its host name could not be resolved"
-	}
-	if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
-		return "it did not answer in time"
-	}
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		return errno.Error()
-	}
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
 		return "its certificate is from an unknown authority; add that to the system's, or to SSL_CERT_FILE"
 	}
@@ -61,6 +53,9 @@ func cause(err error) string {
 	}
 	if errors.Is(err, http.ErrSchemeMismatch) {
 		return "it speaks http, not https"
+	}
+	if known, ok := neterr.Known(err); ok {
+		return known
 	}
 	return "the connection broke before it answered"
 }

@@ -1,15 +1,14 @@
 package store
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net"
 	"strconv"
-	"strings"
-	"syscall"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"reckon/internal/neterr"
 )
 
 // ErrNotFound means that the thing asked for is not in the database.
@@ -72,20 +71,10 @@ func explainConnect(server *pgconn.Config, err error) error {
 	return &UnreachableError{Address: address, Cause: err}
 }
 
-// shortCause drops the driver's list of attempts, which runs over several lines.
+// shortCause prefers PostgreSQL's own words to the driver's.
 func shortCause(err error) string {
 	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return pgErr.Message
 	}
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		return errno.Error()
-	}
-	if dnsErr, ok := errors.AsType[*net.DNSError](err); ok {
-		return dnsErr.Err
-	}
-	if pgconn.Timeout(err) || errors.Is(err, context.DeadlineExceeded) {
-		return "no answer in time"
-	}
-	text := err.Error()
-	return strings.TrimSpace(text[strings.LastIndex(text, "\n")+1:])
+	return neterr.Cause(err)
 }

@@ -13,6 +13,7 @@ import (
 	"reckon/internal/broker"
 	"reckon/internal/config"
 	"reckon/internal/message"
+	"reckon/internal/neterr"
 )
 
 const queueLength = 1000
@@ -88,7 +89,7 @@ func (t *Tap) Next(ctx context.Context) (m message.Message, err error) {
 	case m = <-t.messages:
 		return m, nil
 	case <-t.client.Alive().Done():
-		return m, fmt.Errorf("lost the connection to %s (%s); check the broker's log", t.url, broker.Cause(context.Cause(t.client.Alive())))
+		return m, fmt.Errorf("lost the connection to %s (%s); check the broker's log", t.url, neterr.Cause(context.Cause(t.client.Alive())))
 	case <-ctx.Done():
 		return m, ctx.Err()
 	}
