@@ -6,14 +6,6 @@ import (
 	"reckon/internal/flow"
 )
 
-// registerChecks adds the workflows that Schedules start. A check is retried until its schedule's timeout ends the run.
-func registerChecks(r Registry) {
-	r.RegisterWorkflowWithOptions(freshness, workflow.RegisterOptions{Name: flow.FreshnessWorkflow})
-	r.RegisterWorkflowWithOptions(license, workflow.RegisterOptions{Name: flow.LicenseWorkflow})
-	r.RegisterWorkflowWithOptions(deadLetterRate, workflow.RegisterOptions{Name: flow.DeadLetterRateWorkflow})
-	r.RegisterWorkflowWithOptions(audit, workflow.RegisterOptions{Name: flow.AuditWorkflow})
-}
-
 // freshness sends the heartbeat only after its checks have run, so it vouches for Temporal, a worker and PostgreSQL together.
 func freshness(ctx workflow.Context) (flow.CheckReport, error) {
 	report, err := runCheck(ctx, flow.CheckFreshnessActivity, "Silent streams and devices, gaps, books and backlog")
@@ -36,6 +28,7 @@ func audit(ctx workflow.Context) (flow.CheckReport, error) {
 	return runCheck(ctx, flow.AuditActivity, "Recount the next finished batches")
 }
 
+// runCheck is retried until its schedule's timeout ends the run.
 func runCheck(ctx workflow.Context, activity, summary string) (flow.CheckReport, error) {
 	return persist[struct{}, flow.CheckReport](ctx, activity, summary, struct{}{})
 }

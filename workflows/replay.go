@@ -10,6 +10,7 @@ import (
 )
 
 // advancesPerRun bounds the history. Each advance lasts seconds and takes many batches.
+// Open runs count on the number, so a change to it needs workflow.GetVersion.
 const advancesPerRun = 100
 
 // replay reads archived messages again by the current rules. Its cursor is in PostgreSQL, so a run

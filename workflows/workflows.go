@@ -20,10 +20,14 @@ type Registry interface {
 
 // Register adds every workflow to r.
 func Register(r Registry) {
-	r.RegisterWorkflowWithOptions(batch, workflow.RegisterOptions{Name: flow.BatchWorkflow})
-	r.RegisterWorkflowWithOptions(replay, workflow.RegisterOptions{Name: flow.ReplayWorkflow})
-	r.RegisterWorkflowWithOptions(retention, workflow.RegisterOptions{Name: flow.RetentionWorkflow})
-	registerChecks(r)
+	named := func(name string) workflow.RegisterOptions { return workflow.RegisterOptions{Name: name} }
+	r.RegisterWorkflowWithOptions(batch, named(flow.BatchWorkflow))
+	r.RegisterWorkflowWithOptions(replay, named(flow.ReplayWorkflow))
+	r.RegisterWorkflowWithOptions(retention, named(flow.RetentionWorkflow))
+	r.RegisterWorkflowWithOptions(freshness, named(flow.FreshnessWorkflow))
+	r.RegisterWorkflowWithOptions(license, named(flow.LicenseWorkflow))
+	r.RegisterWorkflowWithOptions(deadLetterRate, named(flow.DeadLetterRateWorkflow))
+	r.RegisterWorkflowWithOptions(audit, named(flow.AuditWorkflow))
 }
 
 // persist runs an activity until it succeeds. An outage must never end a workflow, and recovery
