@@ -40,12 +40,15 @@ func explainDial(settings config.MQTT, err error) error {
 	case isTLSAlert(err):
 		problem, fix = "TLS was refused by", fixClientCertificate
 	default:
-		problem, fix = "cannot talk to", "check that the scheme in mqtt.url (tcp, ssl, ws or wss) is the one that this port speaks"
+		problem, fix = "cannot talk to", fixScheme
 	}
 	return fmt.Errorf("%s the broker at %s (%s); %s", problem, Address(settings), neterr.Cause(err), fix)
 }
 
-const fixClientCertificate = "if it wants a client certificate, set mqtt.tls.cert_file and key_file to one that it trusts"
+const (
+	fixScheme            = "check that the scheme in mqtt.url (tcp, ssl, ws or wss) is the one that this port speaks"
+	fixClientCertificate = "if it wants a client certificate, set mqtt.tls.cert_file and key_file to one that it trusts"
+)
 
 func explainHandshake(settings config.MQTT, clientID string, code byte, err error) error {
 	at := "the broker at " + Address(settings)
@@ -63,7 +66,7 @@ func explainHandshake(settings config.MQTT, clientID string, code byte, err erro
 	case packets.ErrRefusedServerUnavailable:
 		sentence = at + " says that it is unavailable; see its log, and its limit on connections"
 	default:
-		fix := "check that the scheme in mqtt.url (tcp, ssl, ws or wss) is the one that this port speaks"
+		fix := fixScheme
 		if Encrypted(settings) {
 			fix = fixClientCertificate
 		}

@@ -11,7 +11,7 @@ import (
 	"reckon/internal/selection"
 )
 
-// The names of the Replay workflow, its query and its activities.
+// The names of the Replay workflow, its query and its activities. Running workflows hold them, so they never change.
 const (
 	ReplayWorkflow         = "Replay"
 	ProgressQuery          = "progress"

@@ -1,6 +1,6 @@
 package flow
 
-// The names of the Retention workflow and its activity.
+// The names of the Retention workflow and its activity. Its schedule holds them, so they never change.
 const (
 	RetentionWorkflow = "Retention"
 	ExpireActivity    = "Expire"

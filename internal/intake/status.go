@@ -23,20 +23,20 @@ const (
 
 // Status is an Intake's state, and its counts since the process started.
 type Status struct {
-	Stream string `json:"stream"`
-	State  State  `json:"state"`
+	Stream string
+	State  State
 	// Problem says what is wrong now, or is empty.
-	Problem string `json:"problem,omitempty"`
+	Problem string
 	Counts
 }
 
 // Counts only ever rise.
 type Counts struct {
 	// Messages and Bytes of payload were landed, in so many Commits.
-	Messages    int64 `json:"messages"`
-	Bytes       int64 `json:"bytes"`
-	Commits     int64 `json:"commits"`
-	Connections int64 `json:"connections"`
+	Messages    int64
+	Bytes       int64
+	Commits     int64
+	Connections int64
 }
 
 // Err returns nil if the Intake is doing its job, or is ready to take it over.

@@ -11,6 +11,7 @@ import (
 	"reckon/internal/replay"
 	"reckon/internal/selection"
 	"reckon/internal/store"
+	"reckon/internal/testenv"
 )
 
 // expire runs retention as if all that is archived were old enough.
@@ -85,4 +86,33 @@ func TestRetentionWaitsForBatchesAndReplays(t *testing.T) {
 	assert.Contains(t, s.expire().Held, "Replay")
 	s.run(r, time.Minute)
 	assert.EqualValues(t, 1, s.expire().Messages)
+}
+
+func TestRetentionGivesWayToAReaderAndTriesAgain(t *testing.T) {
+	s := newSite(t, `{}`)
+	s.Send("kiln", "1")
+	// A sequence counts the attempts, since it is not rolled back with them.
+	s.Exec(`CREATE SEQUENCE reckon.attempts;
+		CREATE FUNCTION reckon.count_attempt() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM nextval('reckon.attempts'); RETURN NULL; END $$;
+		CREATE TRIGGER count_attempt AFTER UPDATE OF expired_at ON reckon.segments EXECUTE FUNCTION reckon.count_attempt()`)
+	attempts := func() int64 { return s.Int(`SELECT last_value FROM reckon.attempts`) }
+	reader, err := s.SQL.Begin(t.Context())
+	require.NoError(t, err)
+	defer func() { _ = reader.Rollback(t.Context()) }()
+	_, err = reader.Exec(t.Context(), `SELECT FROM reckon.messages`)
+	require.NoError(t, err)
+
+	assert.Equal(t, store.Expiry{Held: "A long query or a backup is reading the archive."}, s.expire())
+	assert.Zero(t, s.sound().Expired)
+
+	failed := attempts()
+	ended := make(chan error, 1)
+	go func() {
+		_, err := s.Retention(plant).Run(t.Context(), time.Microsecond)
+		ended <- err
+	}()
+	testenv.Eventually(t, "a second attempt", func() bool { return attempts() >= failed+2 })
+	require.NoError(t, reader.Rollback(t.Context()))
+	require.NoError(t, <-ended)
+	assert.EqualValues(t, 1, s.sound().Expired)
 }

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -32,13 +31,6 @@ const beginWrite = `BEGIN ISOLATION LEVEL READ COMMITTED;
 	SET LOCAL tcp_keepalives_idle = 15; SET LOCAL tcp_keepalives_interval = 5; SET LOCAL tcp_keepalives_count = 3;
 	SET LOCAL jit = off; ` + dropDeafClient + `;
 	SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'`
-
-// querier is a pool or a transaction.
-type querier interface {
-	Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error)
-	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
-	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
-}
 
 // DB is a pool of connections to one installation. It is safe for concurrent use.
 type DB struct {
@@ -146,37 +138,6 @@ func (db *DB) snapshot(ctx context.Context, fn func(pgx.Tx) error) error {
 	const begin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off; SET LOCAL idle_in_transaction_session_timeout = '30s'; ` +
 		dropDeafClient
 	return pgx.BeginTxFunc(ctx, db.pool, pgx.TxOptions{BeginQuery: begin}, fn)
-}
-
-// collect runs a query and fills one T per row, field by field.
-func collect[T any](ctx context.Context, q querier, sql string, args ...any) ([]T, error) {
-	rows, err := q.Query(ctx, sql, args...)
-	if err != nil {
-		return nil, err
-	}
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[T])
-}
-
-// collectOne is collect for the first row. With none, it returns ErrNotFound.
-func collectOne[T any](ctx context.Context, q querier, sql string, args ...any) (T, error) {
-	found, err := collect[T](ctx, q, sql, args...)
-	if err == nil && len(found) == 0 {
-		err = ErrNotFound
-	}
-	if err != nil {
-		var none T
-		return none, err
-	}
-	return found[0], nil
-}
-
-// collectOptional is collectOne for a row that need not exist.
-func collectOptional[T any](ctx context.Context, q querier, sql string, args ...any) (*T, error) {
-	found, err := collect[T](ctx, q, sql, args...)
-	if err != nil || len(found) == 0 {
-		return nil, err
-	}
-	return &found[0], nil
 }
 
 // turn is a mutex that a context can give up on.

@@ -28,8 +28,8 @@ type Claim struct {
 
 // Process is a worker, as an operator would find it.
 type Process struct {
-	Host string `json:"host"`
-	PID  int    `json:"pid"`
+	Host string
+	PID  int
 }
 
 // Holder is whoever has a lease.

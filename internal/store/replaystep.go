@@ -6,25 +6,10 @@ import (
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
-
-	"reckon/internal/decode"
 )
 
 // ErrUnfinishedBatch means that a replay has come to a batch that is still in flight.
 var ErrUnfinishedBatch = errors.New("the next batch is not finished yet")
-
-// Rereader reads archived messages by a replay's rules.
-type Rereader struct {
-	history History
-	reader  *decode.Reader
-}
-
-// NewRereader returns a Rereader for one goroutine.
-func NewRereader(decoder *decode.Decoder) *Rereader {
-	r := &Rereader{}
-	r.reader = decoder.NewReader(&r.history)
-	return r
-}
 
 // A stretch holds about the work of one full batch, which is the longest that a live batch waits for it.
 const (

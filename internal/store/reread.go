@@ -13,6 +13,19 @@ import (
 	"reckon/internal/message"
 )
 
+// Rereader reads archived messages by a replay's rules.
+type Rereader struct {
+	history History
+	reader  *decode.Reader
+}
+
+// NewRereader returns a Rereader for one goroutine.
+func NewRereader(decoder *decode.Decoder) *Rereader {
+	r := &Rereader{}
+	r.reader = decoder.NewReader(&r.history)
+	return r
+}
+
 // rereading reads a stretch's selected messages again, and compares what they give with the rows
 // that they have. A dry run and a replay differ only in who receives the comparisons.
 type rereading struct {

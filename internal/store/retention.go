@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"reckon/internal/wait"
 )
 
 // Retention drops the old partitions of a stream's archive.
@@ -20,10 +22,10 @@ func (db *DB) Retention(stream string) Retention { return Retention{db, stream} 
 
 // Expiry is what one run of retention did.
 type Expiry struct {
-	Segments int   `json:"segments"`
-	Messages int64 `json:"messages"`
+	Segments int
+	Messages int64
 	// Held says why a segment that is old enough had to stay, or is empty.
-	Held string `json:"held,omitempty"`
+	Held string
 }
 
 // heldError is a reason to keep a segment for now.
@@ -107,18 +109,23 @@ func (r Retention) dropOldest(ctx context.Context, age time.Duration) (messages 
 		}
 		messages += counted
 	}
-	const attempts = 5
-	for range attempts {
-		if err = r.drop(ctx, s, age, tally); sqlState(err) != lockNotAvailable {
-			return messages, err
+	return messages, r.dropPatiently(ctx, s, age, tally)
+}
+
+// dropPatiently waits for the archive's readers in short spells, since its writers queue behind each wait.
+func (r Retention) dropPatiently(ctx context.Context, s segmentState, age time.Duration, tally minuteTally) error {
+	const attempts, pause = 5, time.Second
+	for attempt := 1; ; attempt++ {
+		if err := r.drop(ctx, s, age, tally); sqlState(err) != lockNotAvailable {
+			return err
 		}
-		select {
-		case <-time.After(time.Second):
-		case <-ctx.Done():
-			return 0, ctx.Err()
+		if attempt == attempts {
+			return heldError("A long query or a backup is reading the archive.")
+		}
+		if err := wait.For(ctx, pause); err != nil {
+			return err
 		}
 	}
-	return 0, heldError("A long query or a backup is reading the archive.")
 }
 
 // audit records a batch's verdict, so that the alert fires or ends.
@@ -182,7 +189,7 @@ func (r Retention) drop(ctx context.Context, s segmentState, age time.Duration, 
 		if _, err := tx.Exec(ctx, lockWriteOffs, r.stream); err != nil {
 			return err
 		}
-		if _, err := tx.Exec(ctx, `SELECT FROM reckon.streams WHERE name = $1 FOR UPDATE`, r.stream); err != nil {
+		if _, err := tx.Exec(ctx, lockStream, r.stream); err != nil {
 			return err
 		}
 		now, err := r.oldest(ctx, tx, age)
@@ -204,45 +211,3 @@ func (r Retention) drop(ctx context.Context, s segmentState, age time.Duration, 
 		return tx.SendBatch(ctx, &batch).Close()
 	})
 }
-
-// tidy lets go of what expired messages no longer need.
-func (r Retention) tidy(ctx context.Context) error {
-	for _, statement := range []string{freeMarks, releaseKept, pruneMetadata} {
-		// In steps, so that a replay of dead letters never waits long for a row of the ledger.
-		for more := true; more; {
-			tag, err := r.db.pool.Exec(ctx, statement, r.stream)
-			if err != nil {
-				return err
-			}
-			more = statement == freeMarks && tag.RowsAffected() > 0
-		}
-	}
-	_, err := r.db.pool.Exec(ctx, `
-		UPDATE reckon.segments g SET tidied = true WHERE stream = $1 AND expired_at IS NOT NULL AND NOT tidied
-			AND NOT EXISTS (SELECT FROM reckon.batches b WHERE `+hasMarks+`)`, r.stream)
-	return err
-}
-
-const hasMarks = `b.stream = $1 AND b.first_seq >= g.first_seq AND b.first_seq < g.next_seq AND length(b.archive_marks) > 0`
-
-const freeMarks = `
-	WITH chosen AS (
-		SELECT b.id, b.first_seq, b.next_seq FROM reckon.segments g JOIN reckon.batches b ON ` + hasMarks + `
-		WHERE g.stream = $1 AND g.expired_at IS NOT NULL AND NOT g.tidied LIMIT 2000 FOR UPDATE OF b SKIP LOCKED
-	), runs AS (
-		DELETE FROM reckon.outcome_runs r USING chosen c WHERE r.stream = $1 AND r.first_seq >= c.first_seq AND r.first_seq < c.next_seq
-	)
-	UPDATE reckon.batches SET archive_marks = '', result_marks = NULL WHERE stream = $1 AND id = ANY (ARRAY(SELECT id FROM chosen))`
-
-const releaseKept = `
-	DELETE FROM reckon.kept_messages k WHERE stream = $1
-		AND NOT EXISTS (SELECT FROM reckon.dead_letters WHERE stream = $1 AND seq = k.seq AND dismissal_id IS NULL)`
-
-// A birth is needed from its own seq up to the next on its topic.
-const pruneMetadata = `
-	DELETE FROM reckon.metadata WHERE ctid = ANY (ARRAY(
-		SELECT ctid FROM (
-			SELECT ctid, seq, lead(seq) OVER (PARTITION BY topic ORDER BY seq) AS replaced_at FROM reckon.metadata
-			WHERE stream = $1 AND seq < (SELECT max(next_seq) FROM reckon.segments WHERE stream = $1 AND expired_at IS NOT NULL)
-		) m
-		WHERE replaced_at IS NOT NULL AND NOT EXISTS (SELECT FROM reckon.kept_messages WHERE stream = $1 AND seq > m.seq AND seq <= m.replaced_at)))`
