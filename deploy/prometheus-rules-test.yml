@@ -3,14 +3,12 @@ rule_files: [prometheus-rules.yml]
 evaluation_interval: 1m
 
 tests:
-  - name: two healthy workers, one of them standing by
+  - name: a healthy worker
     interval: 1m
     input_series:
       - {series: 'up{job="reckon", instance="a"}', values: 1x20}
       - {series: 'reckon_database_up{job="reckon", instance="a"}', values: 1x20}
       - {series: 'reckon_check_last_run_timestamp_seconds{job="reckon", instance="a", schedule="freshness"}', values: 0+60x20}
-      - {series: 'reckon_intake_connected{job="reckon", instance="a", stream="plant"}', values: 1x20}
-      - {series: 'reckon_intake_connected{job="reckon", instance="b", stream="plant"}', values: 0x20}
       - {series: 'reckon_undelivered_notices{job="reckon", instance="a", receiver="email 1"}', values: 0x17 1x2}
     promql_expr_test:
       - {expr: 'ALERTS{alertstate="firing"}', eval_time: 20m, exp_samples: []}
@@ -60,17 +58,11 @@ tests:
           - exp_labels: {job: never, severity: critical}
             exp_annotations: {summary: "Reckon's checks are not running, so silence would go unnoticed."}
 
-  - name: the broker and a receiver are away
+  - name: a receiver is away
     interval: 1m
     input_series:
-      - {series: 'reckon_intake_connected{job="reckon", stream="plant"}', values: 0x6}
       - {series: 'reckon_undelivered_notices{job="reckon", receiver="email 1"}', values: 2x6}
     alert_rule_test:
-      - eval_time: 2m
-        alertname: ReckonBrokerDisconnected
-        exp_alerts:
-          - exp_labels: {job: reckon, stream: plant, severity: critical}
-            exp_annotations: {summary: No worker is connected to the broker of the stream plant.}
       - eval_time: 5m
         alertname: ReckonAlertsUndelivered
         exp_alerts:

@@ -36,13 +36,6 @@ groups:
         annotations:
           summary: "Reckon's checks are not running, so silence would go unnoticed."
 
-      - alert: ReckonBrokerDisconnected
-        expr: max by (job, stream) (reckon_intake_connected) == 0
-        for: 2m
-        labels: {severity: critical}
-        annotations:
-          summary: "No worker is connected to the broker of the stream {{ $labels.stream }}."
-
       - alert: ReckonAlertsUndelivered
         expr: max by (job, receiver) (reckon_undelivered_notices) > 0
         for: 5m

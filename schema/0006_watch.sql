@@ -74,7 +74,11 @@ CREATE TABLE reckon.workers (
     host text NOT NULL,
     roles text[] NOT NULL,
     started_at timestamptz NOT NULL DEFAULT now(),
-    seen_at timestamptz NOT NULL DEFAULT now()
+    seen_at timestamptz NOT NULL DEFAULT now(),
+    -- Since when it has reported without a break.
+    present_since timestamptz NOT NULL DEFAULT now(),
+    -- By stream, what is wrong with its intake.
+    intake_problems jsonb
 ) WITH (fillfactor = 20);
 
 -- When each scheduled check last ran to its end.

@@ -3,12 +3,16 @@ package worker
 import (
 	"context"
 
+	"reckon/internal/alert"
 	"reckon/internal/watch"
 )
 
 // addWatch adds the courier and the watchdog, which every role runs. The checks are the role process's.
 func (p *process) addWatch(context.Context) error {
 	options := watch.Options{Config: p.config, DB: p.db, Log: p.log, Roles: p.roles}
+	if p.has(roleIntake) {
+		options.IntakeProblems = p.intakeProblems
+	}
 	if p.has(roleProcess) {
 		options.ProbeTemporal = p.temporal.Probe
 	}
@@ -18,4 +22,15 @@ func (p *process) addWatch(context.Context) error {
 		return nil
 	})
 	return nil
+}
+
+func (p *process) intakeProblems() map[string]string {
+	problems := map[string]string{}
+	for _, in := range p.intakes {
+		if status := in.Status(); status.Problem != "" {
+			// PostgreSQL refuses a NUL, and a certificate's name could bring one in.
+			problems[status.Stream] = alert.Line(status.Problem, 600)
+		}
+	}
+	return problems
 }

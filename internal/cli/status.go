@@ -113,10 +113,11 @@ func readStreamStatus(ctx context.Context, cfg *config.Config, db *store.DB, nam
 	}
 	s.Backlog, s.Balanced = s.Pending+s.InFlight, imbalance == store.Imbalance{}
 	if cfg.Streams[name].MQTT != nil {
-		s.Connected = new(bool)
-		if *s.Connected, err = db.Workers().Connected(ctx, name); err != nil {
+		link, err := db.Workers().BrokerLink(ctx, name)
+		if err != nil {
 			return s, err
 		}
+		s.Connected = &link.Connected
 	}
 	if s.Devices, err = db.Devices().Count(ctx, name); err != nil {
 		return s, err

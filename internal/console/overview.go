@@ -84,10 +84,11 @@ func (s *streamState) load(ctx context.Context, v *visit, stream string, window 
 		return err
 	}
 	if s.settings.MQTT != nil {
-		connected, err := v.DB.Workers().Connected(ctx, stream)
-		if s.disconnected = !connected; err != nil {
+		link, err := v.DB.Workers().BrokerLink(ctx, stream)
+		if err != nil {
 			return err
 		}
+		s.disconnected, s.brokerProblem = !link.Connected, link.Problem
 	}
 	if s.imbalance, err = v.DB.Audit(stream).Imbalance(ctx); err != nil {
 		return err

@@ -29,8 +29,9 @@ type streamState struct {
 	// empty means that nothing has ever arrived.
 	empty bool
 	// disconnected means that the stream has a broker, and no worker is connected to it.
-	disconnected bool
-	imbalance    store.Imbalance
+	disconnected  bool
+	brokerProblem string
+	imbalance     store.Imbalance
 	// recount is the one that the visitor asked for, if it has ended.
 	recount *store.Recount
 }
@@ -153,14 +154,14 @@ func (e evidence) flow(s streamState) (findings []finding) {
 	}
 	// A broker that keeps the session makes no gap of an absence, and silence takes minutes to show.
 	if s.disconnected && !e.noIntake {
-		add(toneBad, disconnectedHeadline, "No worker is connected to this stream's broker, so nothing comes in. The command reckon doctor says why.",
+		add(toneBad, disconnectedHeadline, "No worker is connected to this stream's broker: "+cmp.Or(s.brokerProblem, "the command reckon doctor says why")+".",
 			"See the workers", e.link("/alerts")+"#workers")
 	}
 	limit := time.Duration(s.settings.Freshness.MaxSilence)
 	switch alert := e.alert("freshness", s.Stream); {
 	case s.empty:
 		add(toneQuiet, "No message has arrived yet", "Nothing has ever arrived on this stream.", "", "")
-	case alert != nil && !alert.Silenced:
+	case alert != nil && !alert.Silenced && !s.disconnected:
 		add(toneBad, "No data is arriving", alert.Text, "See the last messages", e.link("/messages", "stream", s.Stream))
 	case s.LastArrival != nil && limit > 0 && s.Now.Sub(*s.LastArrival) > limit:
 		add(toneWarn, "The stream is silent", "Nothing has arrived for "+spanOf(s.Now.Sub(*s.LastArrival))+".", "See the last messages", e.link("/messages", "stream", s.Stream))

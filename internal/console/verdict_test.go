@@ -63,6 +63,8 @@ func TestALostConnectionIsRedBeforeAnyGapOrSilence(t *testing.T) {
 		r.Exec(`UPDATE reckon.intake_leases SET ` + harm)
 		require.Contains(t, r.get("/"), "<h1>"+disconnectedHeadline, harm)
 	}
+	r.Exec(`UPDATE reckon.workers SET intake_problems = '{"plant": "the broker refused the login"}'`)
+	require.Contains(t, r.get("/"), "broker: the broker refused the login.")
 }
 
 func TestARecountShowsEverybodyARowLostFromLanding(t *testing.T) {

@@ -115,3 +115,22 @@ func TestABrokerThatDropsIsAGapAlthoughTheBooksBalance(t *testing.T) {
 	}
 	expectText(t, site.Run(1, "status").Stdout, "firing gap: plant", "the broker dropped messages")
 }
+
+func TestABrokerThatStopsPagesWithTheCause(t *testing.T) {
+	hook, broker := alerttest.New(t), testenv.NewMosquitto(t, testenv.MosquittoOptions{})
+	site := e2e.NewSite(t, e2e.Options{Broker: broker.URL, Config: watchConfig(hook)})
+	site.StartWorker().WaitFor("connected to the broker")
+	broker.Stop()
+	testenv.Eventually(t, "the worker has said why", func() bool {
+		return site.Int(`SELECT count(*) FROM reckon.workers WHERE intake_problems ->> 'plant' LIKE 'cannot reach%'`) == 1
+	})
+	site.Exec(`UPDATE reckon.workers SET present_since = now() - interval '3 minutes'`)
+	testenv.Eventually(t, "the alert is sent", func() bool {
+		// The lease's renewal puts the true time back.
+		site.Exec(`UPDATE reckon.intake_leases SET heard_at = now() - interval '3 minutes'`)
+		return len(hook.Notices(alert.Freshness, e2e.Stream)) > 0
+	})
+	expectText(t, hook.Await(alert.Freshness, e2e.Stream, alert.Firing).Text, "cut off from its broker", "connection refused")
+	broker.Start()
+	hook.Await(alert.Freshness, e2e.Stream, alert.Firing, alert.Resolved)
+}

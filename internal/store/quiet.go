@@ -22,7 +22,7 @@ type Background struct {
 	KnownSince time.Time
 	// ReadUpTo is the latest arrival in the latest batch that was transformed.
 	ReadUpTo *time.Time
-	// OutageFrom and OutageTo bound the latest gap in which the whole stream was cut off.
+	// OutageFrom and OutageTo bound the latest time in which the whole stream was cut off.
 	OutageFrom, OutageTo *time.Time
 }
 
@@ -35,7 +35,11 @@ func (q Quiet) Background(ctx context.Context) (Background, error) {
 			SELECT started_at, coalesce(ended_at, now()) AS ended_at FROM reckon.gap_log
 			WHERE stream = $1 AND device IS NULL AND kind IN ('silent', 'intake_down', 'session_lost')
 				AND coalesce(ended_at, 'infinity') > now() - interval '7 days'
-			ORDER BY coalesce(ended_at, 'infinity') DESC LIMIT 1
+			UNION ALL
+			-- A broker that was away and kept the session leaves no gap, but its devices must reconnect too.
+			SELECT since, coalesce(resolved_at, now()) FROM reckon.alerts
+			WHERE check_name = 'freshness' AND stream = $1 AND coalesce(resolved_at, now()) > now() - interval '7 days'
+			ORDER BY ended_at DESC, started_at LIMIT 1
 		) g ON true
 		WHERE s.name = $1`, q.stream)
 }

@@ -26,25 +26,21 @@ type Workers struct{ db *DB }
 // Workers returns the workers of the installation.
 func (db *DB) Workers() Workers { return Workers{db} }
 
+const isPresent = `workers.seen_at > now() - interval '30 seconds'`
+
 // Present lists the workers that have reported in the last 30 seconds, oldest first.
 func (w Workers) Present(ctx context.Context) ([]Worker, error) {
-	return collect[Worker](ctx, w.db.pool, `
-		SELECT id, host, roles, started_at, seen_at FROM reckon.workers WHERE seen_at > now() - interval '30 seconds' ORDER BY started_at`)
+	return collect[Worker](ctx, w.db.pool, `SELECT id, host, roles, started_at, seen_at FROM reckon.workers WHERE `+isPresent+` ORDER BY started_at`)
 }
 
-// Connected reports whether some worker is connected to a stream's broker now.
-func (w Workers) Connected(ctx context.Context, stream string) (connected bool, err error) {
-	err = w.db.pool.QueryRow(ctx, `
-		SELECT EXISTS (SELECT FROM reckon.intake_leases JOIN reckon.intake_sessions USING (key) WHERE stream = $1 AND connected AND expires_at > now())`,
-		stream).Scan(&connected)
-	return connected, err
-}
-
-// Report says that a worker is running. It is a write, so it fails on a database that has become read-only.
-func (w Workers) Report(ctx context.Context, worker Worker) error {
+// Report says that a worker is running, and by stream what is wrong with its intakes. It is a write,
+// so it fails on a database that has become read-only.
+func (w Workers) Report(ctx context.Context, worker Worker, intakeProblems map[string]string) error {
 	_, err := w.db.pool.Exec(ctx, `
-		INSERT INTO reckon.workers (id, host, roles) VALUES ($1, $2, $3) ON CONFLICT (id) DO UPDATE SET seen_at = now()`,
-		worker.ID, worker.Host, worker.Roles)
+		INSERT INTO reckon.workers (id, host, roles, intake_problems) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (id) DO UPDATE SET seen_at = now(), intake_problems = $4,
+			present_since = CASE WHEN `+isPresent+` THEN workers.present_since ELSE now() END`,
+		worker.ID, worker.Host, worker.Roles, intakeProblems)
 	return err
 }
 

@@ -32,7 +32,7 @@ func (c *Checks) lookAtDevices(ctx context.Context, stream string) (*store.Findi
 	if err := quiet.CloseForDevices(ctx); err != nil {
 		return nil, err
 	}
-	expected := p.shifts.Contains(p.Now) && !p.overdue
+	expected := p.shifts.Contains(p.Now) && !p.overdue && !p.cutOff
 	if expected && len(limits) > 0 {
 		cutoffs := map[time.Duration]time.Time{}
 		for _, limit := range limits {

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -10,6 +11,9 @@ import (
 	"reckon/internal/cronspec"
 	"reckon/internal/store"
 )
+
+// brokerPatience outlasts a restart of the broker or of a worker.
+const brokerPatience = 2 * time.Minute
 
 // pulse is how a stream has been sending.
 type pulse struct {
@@ -22,6 +26,9 @@ type pulse struct {
 	// last is the last arrival, or for a stream that has had none, when it was configured.
 	last    time.Time
 	overdue bool
+	// cutOff means that the stream has a broker, and no worker is connected to it.
+	cutOff bool
+	broker store.BrokerLink
 }
 
 func (c *Checks) pulse(ctx context.Context, stream string) (p pulse, err error) {
@@ -36,6 +43,12 @@ func (c *Checks) pulse(ctx context.Context, stream string) (p pulse, err error) 
 	if p.Background, err = c.db.Quiet(stream).Background(ctx); err != nil {
 		return p, err
 	}
+	if p.settings.MQTT != nil {
+		if p.broker, err = c.db.Workers().BrokerLink(ctx, stream); err != nil {
+			return p, err
+		}
+		p.cutOff = !p.broker.Connected
+	}
 	if p.last = p.KnownSince; p.LastArrival != nil {
 		p.last = *p.LastArrival
 	}
@@ -46,37 +59,66 @@ func (c *Checks) pulse(ctx context.Context, stream string) (p pulse, err error) 
 func (c *Checks) freshness() check {
 	return check{
 		name: alert.Freshness, look: c.lookAtFreshness,
-		ending: "The stream %s is no longer silent.", endingStep: "Run `reckon status` to see the gap, and import what the source kept, if it did.",
+		ending: "The stream %s is no longer silent or cut off.", endingStep: "Run `reckon status` to see any gap, and import what the source kept, if it did.",
 	}
 }
 
+// lookAtFreshness covers a lost broker too, so that the silence which follows is not a second alert.
 func (c *Checks) lookAtFreshness(ctx context.Context, stream string) (*store.Finding, error) {
 	p, err := c.pulse(ctx, stream)
 	if err != nil {
 		return nil, err
 	}
 	quiet := c.db.Quiet(stream)
-	if err := quiet.CloseForStream(ctx, p.LastArrival, p.overdue); err != nil || !p.overdue {
+	if err := quiet.CloseForStream(ctx, p.LastArrival, p.overdue); err != nil || !p.overdue && !p.cutOff {
 		return nil, err
 	}
-	if !p.shifts.Contains(p.Now) {
+	if !p.shifts.Contains(p.Now) || !p.overdue && p.broker.Away < brokerPatience {
 		return nil, errUndecided
 	}
-	maxSilence := p.settings.Freshness.MaxSilence
-	if err := quiet.OpenForStream(ctx, p.last, p.limit, fmt.Sprintf("Nothing landed for longer than max_silence (%s).", maxSilence)); err != nil {
-		return nil, err
+	if p.overdue {
+		detail := fmt.Sprintf("Nothing landed for longer than max_silence (%s).", p.settings.Freshness.MaxSilence)
+		if err := quiet.OpenForStream(ctx, p.last, p.limit, detail); err != nil {
+			return nil, err
+		}
 	}
+	if p.cutOff {
+		return c.describeCutOff(p), nil
+	}
+	return c.describeSilence(p), nil
+}
+
+func (c *Checks) describeSilence(p pulse) *store.Finding {
 	finding := &store.Finding{
 		Severity: alert.Critical, Since: p.last,
 		Text: fmt.Sprintf("Nothing has landed in the stream %s for %s, since %s; its max_silence is %s.",
-			name(stream), length(p.Now.Sub(p.last)), c.moment(p.last), maxSilence),
-		NextStep: "Check the writer that inserts into reckon.landing, its licence and its log; if this is planned, run `reckon silence`.",
+			name(p.Stream), length(p.Now.Sub(p.last)), c.moment(p.last), p.settings.Freshness.MaxSilence),
+		NextStep: "Check the writer that inserts into reckon.landing, its licence and its log" + ifPlanned,
 	}
 	if p.LastArrival == nil {
-		finding.Text = fmt.Sprintf("The stream %s has never received a message since it was configured at %s.", name(stream), c.moment(p.last))
+		finding.Text = fmt.Sprintf("The stream %s has never received a message since it was configured at %s.", name(p.Stream), c.moment(p.last))
 	}
 	if p.settings.MQTT != nil {
-		finding.NextStep = "Run `reckon doctor` to test the broker, then check the publishers and the broker's ACL; if this is planned, run `reckon silence`."
+		finding.NextStep = "Reckon is connected to the broker, so check the publishers and the broker's ACL" + ifPlanned
 	}
-	return finding, nil
+	return finding
+}
+
+func (c *Checks) describeCutOff(p pulse) *store.Finding {
+	finding := &store.Finding{
+		Severity: alert.Critical, Since: p.KnownSince,
+		NextStep: "Restore the connection before the broker's queue fills; `reckon doctor` tests it" + ifPlanned,
+	}
+	when := "has never been connected to its broker"
+	if heard := p.broker.HeardAt; heard != nil {
+		finding.Since = *heard
+		when = fmt.Sprintf("has been cut off from its broker for %s, since %s", length(p.Now.Sub(*heard)), c.moment(*heard))
+	}
+	cause := cmp.Or(p.broker.Problem, "no worker says why, so check that one with the role intake has the stream in its config")
+	if !p.broker.HasIntake {
+		cause = "no worker with the role intake is running"
+		finding.NextStep = "Start one with `reckon worker` before the broker's queue fills" + ifPlanned
+	}
+	finding.Text = fmt.Sprintf("The stream %s %s: %s.", name(p.Stream), when, cause)
+	return finding
 }

@@ -22,6 +22,8 @@ type Options struct {
 	Log    *slog.Logger
 	// Roles are the worker's.
 	Roles []string
+	// IntakeProblems says by stream what is wrong with the worker's intakes. It is nil in one that has none.
+	IntakeProblems func() map[string]string
 	// ProbeTemporal is nil in a worker that does not need Temporal.
 	ProbeTemporal func(context.Context) error
 	// Patience is how long a server may be away before the watchdog fires. Zero means a minute.

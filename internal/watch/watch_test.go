@@ -81,8 +81,8 @@ func (s *site) pass(interval string) {
 	s.t.Helper()
 	for table, columns := range map[string]string{
 		"streams": "created_at last_landed_at", "receipts": "landed_at", "batches": "last_arrival", "problems": "opened_at last_seen",
-		"gap_log": "started_at ended_at detected_at", "silences": "starts_at ends_at", "alerts": "revised_at",
-		"device_slots": "first_seen died_at retired_at",
+		"gap_log": "started_at ended_at detected_at", "silences": "starts_at ends_at", "alerts": "since revised_at resolved_at",
+		"device_slots": "first_seen died_at retired_at", "intake_leases": "heard_at", "workers": "present_since",
 	} {
 		for column := range strings.FieldsSeq(columns) {
 			s.Exec(fmt.Sprintf(`UPDATE reckon.%s SET %[2]s = %[2]s - $1::text::interval`, table, column), interval)

@@ -97,8 +97,11 @@ func (d *watchdog) overdue(away time.Time) bool {
 func (d *watchdog) probePostgres(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
 	defer cancel()
-	err := d.DB.Workers().Report(ctx, d.self)
-	if err != nil {
+	var problems map[string]string
+	if d.IntakeProblems != nil {
+		problems = d.IntakeProblems()
+	}
+	if err := d.DB.Workers().Report(ctx, d.self, problems); err != nil {
 		// Ping has the clearer words, unless the server answers and only refuses to write.
 		return cmp.Or(d.DB.Ping(ctx), err)
 	}

@@ -9,7 +9,10 @@ import (
 	"reckon/internal/rules"
 )
 
-const nothingToDo = "There is nothing to do."
+const (
+	nothingToDo = "There is nothing to do."
+	ifPlanned   = "; if this is planned, run `reckon silence`."
+)
 
 // name makes a name that came from outside fit in a sentence.
 func name(text string) string { return alert.Line(text, 120) }
