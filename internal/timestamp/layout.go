@@ -67,7 +67,8 @@ func (l *Layout) Parse(text []byte) (Civil, bool) {
 }
 
 func (p *parts) settle() bool {
-	if p.halfDays {
+	// Some clocks write 14:05 PM.
+	if p.halfDays && (p.hour <= 12 || !p.afternoon) {
 		if p.hour > 12 {
 			return false
 		}
@@ -101,7 +102,6 @@ func (s *scanner) directive(letter byte, p *parts) bool {
 		return s.number(&p.dayOfYear, 1, 3)
 	case 'H', 'k', 'I', 'l':
 		s.spaces()
-		p.halfDays = letter == 'I' || letter == 'l'
 		return s.number(&p.hour, 1, 2)
 	case 'M':
 		return s.number(&p.minute, 1, 2)
@@ -110,7 +110,7 @@ func (s *scanner) directive(letter byte, p *parts) bool {
 	case 'f', 'L', 'N':
 		return s.fraction(&p.micro)
 	case 'p':
-		p.afternoon = s.word("PM")
+		p.halfDays, p.afternoon = true, s.word("PM")
 		return p.afternoon || s.word("AM")
 	case 'b', 'B', 'h':
 		p.month = 1 + s.name(12, func(i int) string { return time.Month(i + 1).String() })
