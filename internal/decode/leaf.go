@@ -39,8 +39,9 @@ func (x *reading) emit(rec *record, l leaf) {
 		f.Signal = string(x.name)
 	}
 	declared := rt.signals[f.Signal]
-	if code := rt.interpret(l, declared != nil && declared.kind == Text, &f); code != "" {
-		x.out.refuse(rec.device, badValue(code, l, f.Signal))
+	asText := declared != nil && declared.kind == Text
+	if code := rt.interpret(l, asText, &f); code != "" {
+		x.out.refuse(rec.device, badValue(code, l, f.Signal, asText))
 		return
 	}
 	if declared != nil {
@@ -202,12 +203,15 @@ func isText(s string) bool { return utf8.ValidString(s) && strings.IndexByte(s, 
 
 func isTextBytes(b []byte) bool { return utf8.Valid(b) && bytes.IndexByte(b, 0) < 0 }
 
-func badValue(code Code, l leaf, signal string) *fault {
-	switch code {
-	case EmptyValue:
+func badValue(code Code, l leaf, signal string, asText bool) *fault {
+	switch {
+	case code == EmptyValue:
 		return faultf(code, "sent %s for %s, so there is no reading to store. If that is normal for it, set nulls: skip on its route, "+
 			"or list the path under skip.", describe(l), quote(signal))
-	case NotANumber:
+	case code == NotANumber && asText:
+		return faultf(code, "sent %s for %s. The words nan, inf and infinity mean a failed reading even in a signal declared text. "+
+			"Have it send another word, or list this one under the route's null_values and set nulls: skip.", describe(l), quote(signal))
+	case code == NotANumber:
 		return faultf(code, "sent %s for %s, where a finite number was expected. Its sensor may have failed; if that is normal for it, "+
 			"list the word under the route's null_values and set nulls: skip.", describe(l), quote(signal))
 	default:

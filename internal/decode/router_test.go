@@ -29,6 +29,11 @@ func TestRouting(t *testing.T) {
 	assert.Equal(t, "deep", s.expect("x/y/m/a", "1", "a@x/y|value=1").Route)
 }
 
+func TestWhenSeesWordsThatAreNoNumber(t *testing.T) {
+	expectEach(t, `routes: [{topic: "#", when: 'level == "INF" or value == "nan"', ignore: Routine.}, {topic: "#"}]`,
+		`{"level":"INF"}`, "ignored", `nan`, "ignored", `{"level":"ERR"}`, "level='ERR'")
+}
+
 func TestHidden(t *testing.T) {
 	s := newStream(t, `routes: [{topic: "a/#", when: "x"}, {topic: "a/#", valid_from: "2025-01-01T00:00:00Z"}, {topic: "a/+"},
 		{topic: "a/b"}, {topic: "#"}, {preset: tasmota}]`)

@@ -20,3 +20,8 @@ func TestScalingAndRange(t *testing.T) {
 	f := newStream(t, everything(signals+", on_fail: flag")).expect("a", `{"p":500,"q":1}`, "p=10/bad q=1").Facts[0]
 	assert.True(t, f.Declared && f.Type == Integer && f.Unit == "bar", f)
 }
+
+func TestTextThatSpellsNoNumberIsNotBlamedOnASensor(t *testing.T) {
+	r := newStream(t, everything("signals: {level: {type: text}}")).expect("a", `{"level":"INF"}`, "!not_a_number")
+	assert.Contains(t, r.DeadLetters[0].Reason, "even in a signal declared text")
+}

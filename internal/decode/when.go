@@ -58,10 +58,15 @@ func (x *reading) operand(rt *route, n tape.Node) expression.Value {
 		return expression.Value{Number: 1, HasNumber: true, Boolean: true}
 	}
 	var f Fact
-	if code := rt.interpret(leaf{kind, x.tape.Text(n)}, false, &f); code != "" {
-		return expression.Value{HasText: kind == tape.String && len(x.tape.Text(n)) == 0}
+	l := x.leafAt(n)
+	switch code := rt.interpret(l, false, &f); {
+	case code == "":
+		return operandOf(&f)
+	case code == NotANumber && kind != tape.Number, kind == tape.String && len(l.text) == 0:
+		// No reading, but a route may still choose by it.
+		return expression.Value{Text: string(l.text), HasText: true}
 	}
-	return operandOf(&f)
+	return expression.Value{}
 }
 
 func operandOf(f *Fact) expression.Value {
