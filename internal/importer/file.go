@@ -61,7 +61,8 @@ func spool(ctx context.Context, name string, source io.Reader) (*File, error) {
 	select {
 	case err = <-copied:
 	case <-ctx.Done():
-		err = ctx.Err()
+		_ = file.Close()
+		return nil, ctx.Err()
 	}
 	if err != nil {
 		_ = file.Close()

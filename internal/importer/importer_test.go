@@ -215,6 +215,16 @@ func TestAnInterruptedImportResumes(t *testing.T) {
 	wantNumbered(t, rig.DB, count+1)
 }
 
+func TestAnInterruptWhileStdinIsCopiedBlamesNoFolder(t *testing.T) {
+	stdin, writer := io.Pipe()
+	defer writer.Close()
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	if _, err := OpenFile(ctx, "-", stdin); !errors.Is(err, context.Canceled) || strings.Contains(err.Error(), "TMPDIR") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAFaultAnywhereRefusesTheWholeFile(t *testing.T) {
 	good := numbered(chunkMessages + 1)
 	for settings, last := range map[string]string{
