@@ -4,16 +4,14 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/ianaindex"
 
 	"reckon/internal/decode/tape"
 	"reckon/internal/rules"
+	"reckon/internal/textfile"
 )
 
 // charset is a route's character set: UTF-16 in some byte order, or another encoding. Nil is UTF-8.
@@ -26,18 +24,12 @@ func (rt *route) compileCharset() *rules.Error {
 	if rt.Encoding == "" {
 		return nil
 	}
-	found, err := htmlindex.Get(rt.Encoding)
-	if err != nil {
-		found, err = htmlindex.Get(strings.ReplaceAll(rt.Encoding, "-", "")) // such as latin-1 or cp-1252
-	}
-	if err != nil {
-		found, _ = ianaindex.IANA.Encoding(rt.Encoding)
-	}
-	if found == nil || found == encoding.Replacement {
+	found, name := textfile.Charset(rt.Encoding)
+	if found == nil {
 		return settingError(fmt.Sprintf("%q is not a known character set; write a name such as windows-1252, iso-8859-15, shift_jis or utf-16le",
 			rt.Encoding), "encoding")
 	}
-	switch name, _ := htmlindex.Name(found); name {
+	switch name {
 	case "utf-8":
 	case "utf-16le":
 		rt.charset = &charset{utf16: binary.LittleEndian}

@@ -12,8 +12,6 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/ianaindex"
 
 	"reckon/internal/textfile"
 )
@@ -27,12 +25,10 @@ type Encoding struct {
 
 // NamedEncoding returns the encoding that a user asks for.
 func NamedEncoding(name string) (Encoding, error) {
-	if strings.HasPrefix(strings.ToLower(name), "utf") {
+	legacy, standardName := textfile.Charset(name)
+	// The first test also takes Python's utf-8-sig.
+	if strings.HasPrefix(strings.ToLower(name), "utf") || strings.HasPrefix(standardName, "utf") {
 		return Encoding{Name: name}, nil
-	}
-	legacy, err := htmlindex.Get(name)
-	if err != nil {
-		legacy, _ = ianaindex.IANA.Encoding(name)
 	}
 	if legacy == nil {
 		return Encoding{}, fmt.Errorf("--encoding %.40q is not known; use a name such as utf-8, windows-1252, windows-1251, cp850, gbk or shift_jis", name)

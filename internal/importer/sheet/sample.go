@@ -118,7 +118,8 @@ func separatorsToTry(open Opener, encoding csvfile.Encoding, flag string) (separ
 	separators, start = []string{"\t", ";", ",", "|"}, 1
 	if row, err := rows.Read(); err == nil {
 		if declared, ok := strings.CutPrefix(strings.ToLower(row.Cells[0]), "sep="); ok {
-			separators, start = []string{cmp.Or(declared, "\t")[:1]}, row.Line+1
+			separator, _ := utf8.DecodeRuneInString(cmp.Or(declared, "\t"))
+			separators, start = []string{string(separator)}, row.Line+1
 		}
 	}
 	if flag == "" {
