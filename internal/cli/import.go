@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -159,11 +158,8 @@ func (a *app) printImport(ctx context.Context, o importOptions) error {
 		out := bufio.NewWriter(a.stdout)
 		var line []byte
 		err := source.Each(ctx, "", func(m *message.Message, _ int) error {
-			// These messages have no seq or stream time yet.
-			line = append(message.AppendLine(line[:0], m), '\n')
-			start := bytes.Index(line, []byte(`"topic"`)) - 1
-			line[start] = '{'
-			_, err := out.Write(line[start:])
+			line = append(message.AppendUnarchivedLine(line[:0], m), '\n')
+			_, err := out.Write(line)
 			return err
 		})
 		return errors.Join(err, out.Flush())

@@ -77,7 +77,6 @@ func (v validator) streams() error {
 			v.require(stream.Batch.MaxMessages > 0, at.to("batch", "max_messages"), "must be 1 or more"),
 			v.require(stream.Batch.MaxBytes > 0, at.to("batch", "max_bytes"), "must be above zero, such as 8MiB"),
 			v.require(stream.DeadLetters.MaxPerHour >= 0, at.to("dead_letters", "max_per_hour"), "must be 0 or more"),
-			v.require(stream.Limits.MaxPayload > 0, at.to("limits", "max_payload"), "must be above zero, such as 1MiB"),
 			v.require(window > 0 && window <= maxRepeatWindow, at.to("limits", "repeat_window"), "must be from 1 to 10000000 messages"),
 			v.cron(badWindow, at.to("freshness", "during")),
 			v.mqtt(name, stream.MQTT, at.to("mqtt")),

@@ -3,6 +3,7 @@ package decode
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"reckon/internal/decode/tape"
@@ -82,6 +83,11 @@ func (x *reading) declaredTime(record tape.Node) claim {
 }
 
 var timeKeys = [...]string{"ts", "timestamp", "timestamp_ms", "time"}
+
+// IsTimeKey reports whether a route with no `time` may take a field of this name for the time.
+func IsTimeKey(key string) bool {
+	return slices.ContainsFunc(timeKeys[:], func(name string) bool { return tape.IsWord([]byte(key), name) })
+}
 
 // guessTime returns the first usual time field that is not empty, and marks the empty ones as used.
 func (x *reading) guessTime(object, except tape.Node) tape.Node {

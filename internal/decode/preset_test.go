@@ -153,8 +153,8 @@ func TestRecognise(t *testing.T) {
 		{"kep", `{"values":[{"id":"a.b.c","v":1}]}`, "kepware", true}, {"t", `{"name":"m","tags":{},"fields":{}}`, "telegraf", true},
 		{"mill/saw", `{"value":1}`, "", false}, {"mill/saw/online", "true", "", false},
 	} {
-		name, needsTopic, ok := Recognise(&message.Message{Topic: c.topic, Payload: []byte(c.payload)})
-		assert.Equal(t, []any{c.want, c.needsTopic, c.want != ""}, []any{name, needsTopic, ok}, c.topic)
+		name, needsTopic := Recognise(&message.Message{Topic: c.topic, Payload: []byte(c.payload)})
+		assert.Equal(t, []any{c.want, c.needsTopic}, []any{name, needsTopic}, c.topic)
 	}
 }
 

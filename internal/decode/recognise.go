@@ -15,22 +15,22 @@ func inspect(m *message.Message) *reading {
 	return x
 }
 
-// Recognise names the preset that reads m, if its topic or its payload shows one. With needsTopic,
-// the preset's default topics do not match m, so its route needs a topic of its own.
-func Recognise(m *message.Message) (name string, needsTopic, ok bool) {
+// Recognise names the preset that reads m, or is empty unless its topic or its payload shows one. With
+// needsTopic, the preset's default topics do not match m, so its route needs a topic of its own.
+func Recognise(m *message.Message) (name string, needsTopic bool) {
 	x := inspect(m)
 	parsed := x.payload.parse(&route{}) == nil
 	for _, p := range presets {
 		if p.matchesByDefault(x, parsed) {
-			return p.name, false, true
+			return p.name, false
 		}
 	}
 	for _, p := range presets {
 		if parsed && p.hasShape(x.tape) || p.marker != "" && x.levels.Index(p.marker) >= 0 {
-			return p.name, true, true
+			return p.name, true
 		}
 	}
-	return "", false, false
+	return "", false
 }
 
 func (p *preset) matchesByDefault(x *reading, parsed bool) bool {

@@ -10,8 +10,8 @@ import (
 	"reckon/internal/textfile"
 )
 
-// MaxLine is the longest line that a Reader takes, in bytes.
-const MaxLine = 64 << 20
+// maxLine is the longest line that a Reader takes, in bytes.
+const maxLine = 64 << 20
 
 // LineError is a fault in one line of a file.
 type LineError struct {
@@ -79,8 +79,8 @@ func (r *Reader) nextLine() ([]byte, error) {
 			return nil, err
 		}
 		ended := r.takeBuffered()
-		if len(r.buffer) > MaxLine {
-			return nil, fmt.Errorf("the line is longer than %d MiB; put one message on each line", MaxLine>>20)
+		if len(r.buffer) > maxLine {
+			return nil, fmt.Errorf("the line is longer than %d MiB; put one message on each line", maxLine>>20)
 		}
 		if ended {
 			return r.buffer, nil

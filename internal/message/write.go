@@ -11,7 +11,14 @@ import (
 func AppendLine(dst []byte, m *Message) []byte {
 	dst = strconv.AppendInt(append(dst, `{"seq":`...), m.Seq, 10)
 	dst = strconv.AppendInt(append(dst, `,"stream_ts":`...), m.StreamTS, 10)
-	dst = appendQuoted(append(dst, `,"topic":`...), m.Topic)
+	return appendSent(append(dst, ','), m)
+}
+
+// AppendUnarchivedLine is AppendLine for a message that has no seq or stream time yet.
+func AppendUnarchivedLine(dst []byte, m *Message) []byte { return appendSent(append(dst, '{'), m) }
+
+func appendSent(dst []byte, m *Message) []byte {
+	dst = appendQuoted(append(dst, `"topic":`...), m.Topic)
 	if m.RawTopic != nil {
 		dst = appendBase64(append(dst, `,"topic_base64":`...), m.RawTopic)
 	}

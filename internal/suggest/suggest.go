@@ -94,7 +94,7 @@ func propose(topics []Topic) []rules.Route {
 	}
 	var needPattern []sample
 	for _, t := range topics {
-		preset, needsTopic, _ := decode.Recognise(&t.Message)
+		preset, needsTopic := decode.Recognise(&t.Message)
 		s := sample{Topic: t, levels: strings.Split(t.Topic, "/"), preset: preset}
 		if preset == "" {
 			s.format = decode.RecogniseFormat(&t.Message)

@@ -34,8 +34,8 @@ type DeadLetter struct {
 	Reason string      `json:"reason"`
 }
 
-// ResultOf converts a decoder's result.
-func ResultOf(r *decode.Result) Result {
+// resultOf converts a decoder's result.
+func resultOf(r *decode.Result) Result {
 	result := Result{Outcome: r.Outcome, Route: r.Route, Facts: make([]Fact, len(r.Facts)), DeadLetters: make([]DeadLetter, len(r.DeadLetters))}
 	for i, f := range r.Facts {
 		result.Facts[i] = Fact{

@@ -43,5 +43,5 @@ func (r *Runner) Run(m message.Message) (Result, error) {
 		return Result{}, err
 	}
 	r.history.Add(&m)
-	return ResultOf(result), nil
+	return resultOf(result), nil
 }

@@ -44,7 +44,7 @@ func readColumns(dataSet []byte) ([]Column, error) {
 		for packed := w.bytes; w.isBytes(3) && len(packed) > 0; {
 			bits, size := protowire.ConsumeVarint(packed)
 			if size < 0 {
-				return nil, ErrBroken
+				return nil, errBroken
 			}
 			setType(bits)
 			packed = packed[size:]

@@ -9,8 +9,8 @@ import (
 	"reckon/internal/decode/tape"
 )
 
-// ErrBroken is the error for bytes that are not a Sparkplug B payload.
-var ErrBroken = errors.New("not a Sparkplug B payload")
+// errBroken is the error for bytes that are not a Sparkplug B payload.
+var errBroken = errors.New("not a Sparkplug B payload")
 
 // Payload is one message. Its byte slices point into what was parsed.
 type Payload struct {
@@ -47,7 +47,7 @@ type Parser struct {
 	values  int
 }
 
-// Parse reads a payload, which the next call reuses. The error is ErrBroken, tape.ErrTooDeep or
+// Parse reads a payload, which the next call reuses. The error is errBroken, tape.ErrTooDeep or
 // tape.ErrTooMany.
 func (p *Parser) Parse(data []byte) (*Payload, error) {
 	out := &p.payload
@@ -73,7 +73,7 @@ func (p *Parser) Parse(data []byte) (*Payload, error) {
 	}
 	if !known {
 		// Short text can pass for protobuf with only unknown fields.
-		w.fail(ErrBroken)
+		w.fail(errBroken)
 	}
 	return out, w.err
 }

@@ -25,7 +25,7 @@ func (w *wire) next() bool {
 	}
 	var tag, size int
 	if w.number, w.kind, tag = protowire.ConsumeTag(w.rest); tag < 0 {
-		w.err = ErrBroken
+		w.err = errBroken
 		return false
 	}
 	switch rest := w.rest[tag:]; w.kind {
@@ -43,7 +43,7 @@ func (w *wire) next() bool {
 		size = -1
 	}
 	if size < 0 {
-		w.err = ErrBroken
+		w.err = errBroken
 		return false
 	}
 	w.rest = w.rest[tag+size:]
@@ -84,7 +84,7 @@ func (w *wire) value(first protowire.Number, last Field, v *Value) bool {
 	default:
 	}
 	if w.kind != want {
-		w.err = ErrBroken
+		w.err = errBroken
 		return false
 	}
 	*v = Value{In: in, Bits: w.bits, Bytes: w.bytes}

@@ -122,7 +122,7 @@ func (p *parser) word(key Span) error {
 	}
 	var kind Kind
 	switch word := p.text[p.at:end]; {
-	case IsNumber(word):
+	case isNumber(word):
 		kind = Number
 	case string(word) == "true":
 		kind = True
@@ -144,8 +144,8 @@ func inWord(c byte) bool {
 	return c-'0' <= 9 || (c|0x20)-'a' < 26 || c == '.' || c == '-' || c == '+'
 }
 
-// IsNumber reports whether text is a JSON number.
-func IsNumber(text []byte) bool {
+// isNumber reports whether text is a JSON number.
+func isNumber(text []byte) bool {
 	if len(text) > 0 && text[0] == '-' {
 		text = text[1:]
 	}

@@ -186,7 +186,7 @@ func (t *Tape) SetBare(text []byte) {
 	t.Reset()
 	kind := String
 	switch {
-	case IsNumber(text):
+	case isNumber(text):
 		kind = Number
 	case IsNotFinite(text):
 		kind = NotFinite

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"reckon/internal/decode"
 )
 
 func wordSet(list string) map[string]bool {
@@ -53,9 +55,6 @@ func timeNameOf(name string) timeName {
 	return onlyTime
 }
 
-// guessedTimeKeys are the keys in which a route with no `time` looks for a payload's time.
-var guessedTimeKeys = wordSet(`ts timestamp timestamp_ms time`)
-
 func cleanName(name string) string { return norm.NFC.String(strings.Join(strings.Fields(name), " ")) }
 
 // nameColumns gives each column but the time's a key of its own, and says so where that is not its name.
@@ -75,7 +74,7 @@ func nameColumns(names []string, isTime func(int) bool, f *Findings) []column {
 		switch seen[name]++; {
 		case name == "":
 			c.key, c.unnamed = taken.free(fmt.Sprintf("column_%d", i+1)), true
-		case guessedTimeKeys[strings.ToLower(name)]:
+		case decode.IsTimeKey(name):
 			c.key = taken.free(name + "_value")
 			f.warn("column %d, %q, is stored as %q, since under its own name it would be taken for the row's time", i+1, name, c.key)
 		case seen[name] > 1:
