@@ -1,7 +1,8 @@
 // Package rules holds the settings that decide how a stream's messages are read.
 //
 // The config file and PostgreSQL both use the JSON names below. Stored rules must stay readable
-// by every later release, so a field may be added but never renamed.
+// by every later release, so a field may be added but never renamed, and its default must read messages
+// as they were read without it. The bodies in internal/trial/testdata/stored hold every release to that.
 package rules
 
 import "time"
