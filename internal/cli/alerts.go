@@ -30,10 +30,10 @@ func alertsCommand(a *app) *cobra.Command {
 }
 
 func listAlertsCommand(a *app, name, short string) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Long: "Exits 1 if it lists an alert that is firing and not silenced.", Args: refuseUnknownCommand}
+	cmd := &cobra.Command{Use: name, Short: short, Long: "Exits 1 if it lists an alert that is firing and not silenced.", Args: noArguments}
 	asJSON, period := jsonFlag(cmd), rangeFlags(cmd)
 	all := cmd.Flags().Bool("all", false, "include alerts that have ended, as --from and --to do")
-	limit := cmd.Flags().Uint("limit", 100, "list at most this `NUMBER` of those, newest first")
+	limit := limitFlag(cmd, 100, "of those, newest first")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()
 		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) error {
@@ -43,7 +43,7 @@ func listAlertsCommand(a *app, name, short string) *cobra.Command {
 			}
 			var report alertsReport
 			if *all || !from.IsZero() || !to.IsZero() {
-				report.Alerts, err = db.Alerts().History(ctx, store.Window{From: from, To: to}, int(min(*limit, 1<<30)))
+				report.Alerts, err = db.Alerts().History(ctx, store.Window{From: from, To: to}, limit())
 			} else {
 				report.Alerts, err = db.Alerts().Firing(ctx)
 			}
@@ -89,7 +89,7 @@ func (r *alertsReport) print(w io.Writer, cfg *config.Config) {
 	for _, a := range r.Alerts {
 		period := "since " + moment(cfg, a.Since, time.Now())
 		if a.ResolvedAt != nil {
-			period = fmt.Sprintf("from %s to %s", a.Since.In(cfg.Location).Format(time.RFC3339), a.ResolvedAt.In(cfg.Location).Format(time.RFC3339))
+			period = fmt.Sprintf("from %s to %s", stamp(cfg, a.Since), stamp(cfg, *a.ResolvedAt))
 		}
 		fmt.Fprintf(w, "%s, %s\n  %s\n", printable(alertHeading(a)), period, printable(a.Text))
 		if a.ResolvedAt == nil {
@@ -128,7 +128,7 @@ func testAlertCommand(a *app) *cobra.Command {
 		Use:   "test",
 		Short: "Send a test alert to each receiver",
 		Long:  "Sends straight from here, with no database or worker. Exits 1 if a receiver did not take it.",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

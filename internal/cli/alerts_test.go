@@ -8,35 +8,8 @@ import (
 
 	"reckon/internal/alert"
 	"reckon/internal/alert/alerttest"
-	"reckon/internal/pipeline/pipelinetest"
 	"reckon/internal/store"
 )
-
-// watchedPlant is a database with no worker, and a way to run commands on it.
-type watchedPlant struct {
-	*pipelinetest.Rig
-	t          *testing.T
-	configFlag string
-}
-
-func newWatchedPlant(t *testing.T, moreConfig string) watchedPlant {
-	const settings = `{routes: [{topic: "#", max_silence: 5m}]}`
-	rig := pipelinetest.New(t, settings)
-	return watchedPlant{rig, t, savedConfig(t, fmt.Sprintf("database: %q\nstreams: {plant: %s}\n%s", rig.URL, settings, moreConfig))}
-}
-
-// expect runs a command line, and returns all that it printed.
-func (p watchedPlant) expect(exit int, line string, words ...string) string {
-	p.t.Helper()
-	var output strings.Builder
-	code := Run(p.t.Context(), append(strings.Fields(line), p.configFlag), nil, &output, &output)
-	for _, word := range words {
-		if code != exit || !strings.Contains(output.String(), word) {
-			p.t.Errorf("reckon %s: exit %d, want %d with %q in\n%s", line, code, exit, word, &output)
-		}
-	}
-	return output.String()
-}
 
 func TestAlertsAndStatusExitOneUnlessSilenced(t *testing.T) {
 	p := newWatchedPlant(t, "")
@@ -48,6 +21,7 @@ func TestAlertsAndStatusExitOneUnlessSilenced(t *testing.T) {
 	}
 	p.expect(1, "alerts", "firing freshness: plant (critical)", `Quiet\x1b[2J.`, "Next: Look.", "a receiver that this config does not have: 1 notice")
 	p.expect(1, "status", "firing freshness: plant", "No worker is running")
+	p.expect(1, "alerts --all --limit 0", "firing freshness")
 	p.expect(0, "alerts --to 1h", "No alerts.")
 
 	p.expect(0, "silence --for 1h --reason Cleaning", "Cleaning")

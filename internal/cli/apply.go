@@ -30,10 +30,10 @@ func applyCommand(a *app) *cobra.Command {
 		Use:   "apply",
 		Short: "Make the file's rules the current ones",
 		Long:  "Every worker uses them from its next batch. Facts that are already stored stay as they are until `reckon replay`.",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 	}
 	asJSON := jsonFlag(cmd)
-	only := cmd.Flags().String("stream", "", "apply only the stream with this `NAME`")
+	only := onlyStreamFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return a.withDatabase(cmd.Context(), func(cfg *config.Config, db *store.DB) error {
 			names := cfg.StreamNames()

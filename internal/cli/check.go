@@ -43,8 +43,8 @@ func checkCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Validate the config and run its routes' examples",
-		Long:  "Validate the config and run its routes' examples, offline. Exits 1 if an example fails, and 2 if the config is not valid.",
-		Args:  cobra.NoArgs,
+		Long:  "Needs no server. Exits 1 if an example fails, and 2 if the config is not valid.",
+		Args:  noArguments,
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {

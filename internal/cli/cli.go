@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 )
@@ -29,6 +30,8 @@ var errBadAnswer = errors.New("the answer is bad")
 // Main runs the process's command and returns its exit code. SIGINT or SIGTERM ends the command's
 // context, and a second one ends the process.
 func Main() int {
+	// The machine's zone decides nothing: text goes by the config's, and JSON and logs by UTC.
+	time.Local = time.UTC
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	signals := make(chan os.Signal, 2)
@@ -67,10 +70,8 @@ func rootCommand(a *app) *cobra.Command {
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		Args:          refuseUnknownCommand,
+		Args:          noArguments,
 		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-
-		SuggestionsMinimumDistance: 2,
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
@@ -83,15 +84,6 @@ func rootCommand(a *app) *cobra.Command {
 	flags.StringVar(&a.configFlag, "config", "", "the config `FILE` (default $RECKON_CONFIG, or "+defaultConfigFile+")")
 	flags.TextVar(a.logLevel, "log-level", a.logLevel, "the least `LEVEL` to log: debug, info, warn or error")
 	root.AddCommand(commands(a)...)
+	leadHelpWithSummary(root)
 	return root
-}
-
-func refuseUnknownCommand(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return fmt.Errorf("there is no command %q; did you mean %q?", args[0], near[0])
-	}
-	return fmt.Errorf("there is no command %q; see `%s --help`", args[0], cmd.CommandPath())
 }

@@ -1,40 +1,25 @@
 package cli
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
+
+	"reckon/internal/testenv"
 )
-
-type transcript struct {
-	exit           int
-	stdout, stderr string
-}
-
-// invoke runs a command line in this process.
-func invoke(t *testing.T, stdin string, args ...string) transcript {
-	var stdout, stderr strings.Builder
-	exit := Run(t.Context(), args, strings.NewReader(stdin), &stdout, &stderr)
-	return transcript{exit, stdout.String(), stderr.String()}
-}
-
-// savedConfig writes a config in a folder of its own, and returns the flag that names it.
-func savedConfig(t *testing.T, text string) string {
-	file := filepath.Join(t.TempDir(), defaultConfigFile)
-	require.NoError(t, os.WriteFile(file, []byte(text), 0o600))
-	return "--config=" + file
-}
 
 func TestMistakesGiveOneSentenceAndExit2(t *testing.T) {
 	for want, args := range map[string][]string{
-		`did you mean "check"?`:     {"chekc"},
-		"see `reckon check --help`": {"check", "--jsno"},
-		"reckon init":               {"check", "--config", filepath.Join(t.TempDir(), "none.yaml")},
-		"line 1":                    {"check", savedConfig(t, "stream: {}")},
+		`did you mean "check"?`:                           {"chekc"},
+		"see `reckon check --help`":                       {"check", "--jsno"},
+		"reckon init":                                     {"check", "--config", filepath.Join(t.TempDir(), "none.yaml")},
+		`did you mean "show"?`:                            {"dead-letters", "shwo", "1"},
+		"write it as `reckon trace SEQ`":                  {"trace"},
+		"`reckon status` takes only flags, not \"plant\"": {"status", "plant"},
+		"write it as `reckon replay follow [ID]`":         {"replay", "follow", "1", "2"},
+		"line 1": {"check", savedConfig(t, "stream: {}")},
 	} {
 		got := invoke(t, "", args...)
 		assert.Equal(t, exitFailed, got.exit, args)
@@ -53,4 +38,17 @@ func TestTheEnvironmentNamesTheConfigUnlessTheFlagDoes(t *testing.T) {
 func TestVersion(t *testing.T) {
 	assert.Regexp(t, `^reckon \S+ \(go1\.`, invoke(t, "", "version").stdout)
 	assert.Contains(t, invoke(t, "", "version", "--json").stdout, `"version":"`)
+}
+
+func TestHelpBeginsWithWhatTheCommandDoes(t *testing.T) {
+	assert.Regexp(t, `^List the firing alerts.*\.\n\nExits 1`, invoke(t, "", "alerts", "--help").stdout)
+}
+
+func TestTheMachinesZoneStaysOutOfJSON(t *testing.T) {
+	p := newWatchedPlant(t, "")
+	got := testenv.Command{
+		Args: []string{"silence", p.configFlag, "--from", "2099-07-01", "--for", "1h", "--reason", "Relining", "--json"},
+		Env:  []string{"TZ=Asia/Tokyo"},
+	}.Run(t)
+	assert.Contains(t, got.Stdout, `"starts_at":"2099-07-01T00:00:00Z"`, got.Stderr)
 }

@@ -3,9 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os/user"
 	"slices"
-	"time"
 
 	"reckon/internal/config"
 	"reckon/internal/store"
@@ -46,17 +44,4 @@ func reportedStreams(ctx context.Context, cfg *config.Config, db *store.DB, name
 		_, err = cfg.ResolveStream(named)
 	}
 	return []string{named}, err
-}
-
-// operator names who runs the command, for the record.
-func operator() string {
-	if current, err := user.Current(); err == nil {
-		return current.Username
-	}
-	return "unknown"
-}
-
-// moment shows a time in the config's zone, with how long ago it was.
-func moment(cfg *config.Config, t, now time.Time) string {
-	return fmt.Sprintf("%s (%s ago)", t.In(cfg.Location).Format(time.RFC3339), max(now.Sub(t), 0).Round(time.Second))
 }

@@ -23,21 +23,21 @@ func deadLettersCommand(a *app) *cobra.Command {
 }
 
 func listProblemsCommand(a *app, name, short string) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: name, Short: short, Args: noArguments}
 	asJSON := jsonFlag(cmd)
 	var filter store.ProblemFilter
 	cmd.Flags().StringVar(&filter.Stream, "stream", "", "only the stream with this `NAME`")
 	cmd.Flags().StringVar(&filter.Device, "device", "", "only the device with this `NAME`")
 	cmd.Flags().StringVar(&filter.Code, "code", "", "only this `CODE`, such as no_route")
 	cmd.Flags().BoolVar(&filter.Closed, "all", false, "also list the problems that were dismissed or mended")
-	cmd.Flags().IntVar(&filter.Limit, "limit", 0, "list at most this many, the largest first (default all)")
+	limit := limitFlag(cmd, 0, "problems, the largest first")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()
 		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) error {
 			if _, err := reportedStreams(ctx, cfg, db, filter.Stream); err != nil {
 				return err
 			}
-			filter.Limit = max(filter.Limit, 0)
+			filter.Limit = limit()
 			problems, err := db.Problems().Open(ctx, filter)
 			if err != nil {
 				return fmt.Errorf("list the problems: %w", err)
@@ -107,9 +107,9 @@ func findProblem(ctx context.Context, db *store.DB, text string) (store.Problem,
 }
 
 func showProblemCommand(a *app) *cobra.Command {
-	cmd := &cobra.Command{Use: "show ID", Short: "Show a problem's newest dead letters, with their messages", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: "show ID", Short: "Show a problem's newest dead letters, with their messages", Args: arguments(1, 1)}
 	asJSON := jsonFlag(cmd)
-	limit := cmd.Flags().Uint16("limit", 10, "show at most this many")
+	limit := limitFlag(cmd, 10, "dead letters")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) error {
@@ -117,7 +117,7 @@ func showProblemCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			letters, err := db.Problems().Letters(ctx, problem, int(*limit))
+			letters, err := db.Problems().Letters(ctx, problem, limit())
 			if err != nil {
 				return err
 			}
@@ -129,8 +129,8 @@ func showProblemCommand(a *app) *cobra.Command {
 				return printJSON(a.stdout, shownProblem{problem, showLetters(letters), dismissals})
 			}
 			printProblem(a.stdout, cfg, problem)
-			for _, d := range dismissals[:min(len(dismissals), int(*limit))] {
-				fmt.Fprintf(a.stdout, "%d dismissed at %s %s\n", d.DeadLetters, edge(cfg, d.At, ""), signed(d.Signature))
+			for _, d := range dismissals[:min(len(dismissals), limit())] {
+				fmt.Fprintf(a.stdout, "%d dismissed at %s %s\n", d.DeadLetters, stamp(cfg, d.At), signed(d.Signature))
 			}
 			if len(letters) == 0 {
 				return nil
@@ -161,7 +161,7 @@ func printLetters(w io.Writer, cfg *config.Config, letters []store.DeadLetter) e
 		if letter.Topic != nil {
 			topic = decode.Excerpt(*letter.Topic, 80)
 		}
-		t.row(letter.Seq, letter.ArrivedAt.In(cfg.Location).Format(time.RFC3339), topic, decode.Excerpt(letter.Payload, 120))
+		t.row(letter.Seq, stamp(cfg, letter.ArrivedAt), topic, decode.Excerpt(letter.Payload, 120))
 	}
 	return t.flush()
 }

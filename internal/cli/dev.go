@@ -32,9 +32,9 @@ func devCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "dev",
 		Short: "Run PostgreSQL, Mosquitto, Temporal and the worker on this machine",
-		Long: "Run PostgreSQL, Mosquitto, Temporal and the worker on loopback, and install those that are missing.\n" +
+		Long: "They listen on loopback, and those that are missing are installed.\n" +
 			"While it runs, other commands in the same folder need no flags. Ctrl-C stops everything and keeps the data.",
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error { return run.run(cmd.Context()) },
 	}
 	cmd.Flags().BoolVar(&run.demo, "demo", false, "add a simulated plant")
@@ -71,7 +71,7 @@ func (d *devRun) run(ctx context.Context) error {
 	if err := stack.Start(ctx); err != nil {
 		return err
 	}
-	defer fmt.Fprintln(d.stderr, "Stopping the servers. Their data is kept.")
+	defer fmt.Fprintln(d.stderr, "Stopping the servers. Their data is kept. Nothing is received until the next run, so a long pause shows as a gap.")
 	return d.serve(ctx, stack, cfg)
 }
 

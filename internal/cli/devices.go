@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -27,12 +28,12 @@ func devicesCommand(a *app) *cobra.Command {
 }
 
 func listDevicesCommand(a *app, name, short string) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Long: "Those that need attention come first.", Args: refuseUnknownCommand}
+	cmd := &cobra.Command{Use: name, Short: short, Long: "Those that need attention come first.", Args: noArguments}
 	asJSON, states := jsonFlag(cmd), strings.Join(store.DeviceStates, ", ")
 	var filter store.DeviceFilter
-	cmd.Flags().StringVar(&filter.Stream, "stream", "", "list only the stream with this `NAME`")
-	cmd.Flags().StringVar(&filter.State, "state", "", "list only those in this `STATE`: "+states)
-	cmd.Flags().StringVar(&filter.Search, "search", "", "list only those whose name holds this `TEXT`")
+	cmd.Flags().StringVar(&filter.Stream, "stream", "", "only the stream with this `NAME`")
+	cmd.Flags().StringVar(&filter.State, "state", "", "only those in this `STATE`: "+states)
+	cmd.Flags().StringVar(&filter.Search, "search", "", "only those whose name holds this `TEXT`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if filter.State != "" && !slices.Contains(store.DeviceStates, filter.State) {
 			return fmt.Errorf("there is no state %q; --state takes one of %s", filter.State, states)
@@ -74,7 +75,7 @@ func printDevices(w io.Writer, cfg *config.Config, devices []store.Device) error
 			last = moment(cfg, *d.LastSeen, now)
 		}
 		if d.DiedAt != nil {
-			last += ", Sparkplug death at " + edge(cfg, *d.DiedAt, "")
+			last += ", Sparkplug death at " + stamp(cfg, *d.DiedAt)
 		}
 		t.row(d.Stream, d.Device, d.State, limit, last)
 	}
@@ -86,7 +87,7 @@ func retireCommand(a *app) *cobra.Command {
 		Use:   "retire DEVICE...",
 		Short: "Stop watching devices that are gone for good",
 		Long:  "Their readings stay, and one that sends again is watched again.",
-		Args:  cobra.MinimumNArgs(1),
+		Args:  arguments(1, math.MaxInt),
 	}
 	named := streamFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, devices []string) error {

@@ -12,36 +12,6 @@ import (
 	"reckon/internal/store"
 )
 
-// signatureFlags adds --reason and --by.
-func signatureFlags(cmd *cobra.Command) *store.Signature {
-	var signature store.Signature
-	cmd.Flags().StringVar(&signature.Reason, "reason", "", "why, as `TEXT` for whoever reads the report")
-	cmd.Flags().StringVar(&signature.By, "by", "", "who is responsible, by `NAME` (default your login)")
-	return &signature
-}
-
-func withOperator(signature store.Signature) store.Signature {
-	if signature.By == "" {
-		signature.By = operator()
-	}
-	return signature
-}
-
-// sign fills in who runs the command, and insists on a reason.
-func sign(signature *store.Signature) error {
-	if *signature = withOperator(*signature); signature.Reason == "" {
-		return errors.New(`say why with --reason "..."; it goes into every report on that time`)
-	}
-	return signature.Check()
-}
-
-func signed(s store.Signature) string {
-	if s.Reason == "" {
-		return "by " + printable(s.By)
-	}
-	return fmt.Sprintf("by %s: %s", printable(s.By), printable(s.Reason))
-}
-
 func dismissCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "dismiss [ID...] --reason TEXT",

@@ -15,16 +15,16 @@ func doctorCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Test every connection and risky setting",
-		Long: "Test every connection and risky setting. It is safe beside a running worker.\n" +
+		Long: "It is safe beside a running worker.\n" +
 			"Exit 0: at worst warnings. 1: a check failed. 2: PostgreSQL, Temporal or a broker cannot be reached.",
-		Args: cobra.NoArgs,
+		Args: noArguments,
 	}
 	asJSON := jsonFlag(cmd)
-	listen := durationFlag(cmd, "listen", 2*time.Second, "how long to sample each stream's traffic")
+	listen := durationFlag(cmd, "for", 2*time.Second, "sample each stream's traffic for this `LENGTH` of time")
 	queue := cmd.Flags().Int("broker-queue", 0, "the broker's limit of queued `MESSAGES` per client, which it does not tell")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *listen <= 0 || *queue < 0 {
-			return errors.New("--listen and --broker-queue must be above zero, as in --listen 10s --broker-queue 100000")
+			return errors.New("--for and --broker-queue must be above zero, as in --for 10s --broker-queue 100000")
 		}
 		cfg, err := a.config(config.NeedAll)
 		if err != nil {

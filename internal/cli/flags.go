@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,6 +20,17 @@ func jsonFlag(cmd *cobra.Command) *bool {
 // streamFlag adds --stream. Pass its value to Config.ResolveStream.
 func streamFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("stream", "", "the stream's `NAME`; optional when there is only one")
+}
+
+// onlyStreamFlag adds --stream to a command that otherwise covers them all.
+func onlyStreamFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("stream", "", "only the stream with this `NAME`")
+}
+
+// limitFlag adds --limit. The function gives its value, with 0 turned into more than there can be.
+func limitFlag(cmd *cobra.Command, initial uint, what string) func() int {
+	limit := cmd.Flags().Uint("limit", initial, "at most `N` "+what+"; 0 is all")
+	return func() int { return int(min(cmp.Or(*limit, math.MaxInt32), math.MaxInt32)) }
 }
 
 // durationFlag adds a length of time, which may be in days.

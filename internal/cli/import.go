@@ -36,13 +36,11 @@ func importCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Append message lines, or a CSV table, to a stream",
-		Long: "Append a file to a stream: message lines, or a CSV table with one message for each row. It may be gzipped, and - is stdin.\n" +
+		Long: "A table gives one message for each row. The file may be gzipped, and - is stdin.\n" +
 			"The whole file is checked first. An interrupted import resumes, the same file twice adds nothing, and one that has grown adds what is new.",
 		Example: "  reckon import buffer.jsonl.gz\n  reckon import logger.csv --topic plant/a/oven --timezone Europe/Zurich --dry-run",
+		Args:    arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("import takes one FILE, or - for stdin; see `reckon import --help`")
-			}
 			o.path = args[0]
 			forTables.VisitAll(func(flag *pflag.Flag) {
 				if flag.Changed {

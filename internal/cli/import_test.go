@@ -89,7 +89,7 @@ func TestImportExplainsWhatItCannotDo(t *testing.T) {
 		{"\n", "no messages", []string{"-"}},
 		{"", "there is no file", []string{"missing.csv"}},
 		{"", "is a folder", []string{t.TempDir()}},
-		{"", "one FILE", nil},
+		{"", "`reckon import FILE`", nil},
 	} {
 		_, stderr := site.run(exitFailed, c.stdin, append([]string{"import"}, c.args...)...)
 		wantParts(t, stderr, c.want)

@@ -22,8 +22,8 @@ func initCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a starter config",
-		Long:  "Write a starter config, and beside it the JSON Schema with which editors complete it. No file is overwritten.",
-		Args:  cobra.NoArgs,
+		Long:  "Beside it goes the JSON Schema with which editors complete it. No file is overwritten.",
+		Args:  noArguments,
 	}
 	schemaOnly := cmd.Flags().Bool("schema", false, "only print this version's JSON Schema")
 	hivemq := cmd.Flags().Bool("hivemq", false, "only print the INSERT with which HiveMQ's PostgreSQL extension feeds a stream")
@@ -77,7 +77,7 @@ func writeStarter(a *app, schema []byte) error {
 	if err := createFile(filepath.Join(filepath.Dir(file), config.SchemaFile), schema); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	_, err := fmt.Fprintf(a.stdout, "Wrote %s. Set your database and broker in it, then run `reckon check` and `reckon worker`.\n", printable(file))
+	_, err := fmt.Fprintf(a.stdout, "Wrote %s. Set your database and broker in it, then run `reckon doctor` and `reckon worker`.\n", printable(file))
 	return err
 }
 

@@ -1,9 +1,61 @@
 package cli
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
+	"reckon/internal/pipeline/pipelinetest"
 	"reckon/internal/testenv"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
+
+type transcript struct {
+	exit           int
+	stdout, stderr string
+}
+
+// invoke runs a command line in this process.
+func invoke(t *testing.T, stdin string, args ...string) transcript {
+	var stdout, stderr strings.Builder
+	exit := Run(t.Context(), args, strings.NewReader(stdin), &stdout, &stderr)
+	return transcript{exit, stdout.String(), stderr.String()}
+}
+
+// savedConfig writes a config in a folder of its own, and returns the flag that names it.
+func savedConfig(t *testing.T, text string) string {
+	file := filepath.Join(t.TempDir(), defaultConfigFile)
+	require.NoError(t, os.WriteFile(file, []byte(text), 0o600))
+	return "--config=" + file
+}
+
+// watchedPlant is a database with no worker, and a way to run commands on it.
+type watchedPlant struct {
+	*pipelinetest.Rig
+	t          *testing.T
+	configFlag string
+}
+
+func newWatchedPlant(t *testing.T, moreConfig string) watchedPlant {
+	const settings = `{routes: [{topic: "#", max_silence: 5m}]}`
+	rig := pipelinetest.New(t, settings)
+	return watchedPlant{rig, t, savedConfig(t, fmt.Sprintf("database: %q\nstreams: {plant: %s}\n%s", rig.URL, settings, moreConfig))}
+}
+
+// expect runs a command line, and returns all that it printed.
+func (p watchedPlant) expect(exit int, line string, words ...string) string {
+	p.t.Helper()
+	var output strings.Builder
+	code := Run(p.t.Context(), append(strings.Fields(line), p.configFlag), nil, &output, &output)
+	for _, word := range words {
+		if code != exit || !strings.Contains(output.String(), word) {
+			p.t.Errorf("reckon %s: exit %d, want %d with %q in\n%s", line, code, exit, word, &output)
+		}
+	}
+	return output.String()
+}

@@ -12,7 +12,7 @@ import (
 )
 
 func migrateCommand(a *app) *cobra.Command {
-	cmd := &cobra.Command{Use: "migrate", Short: "Create or upgrade the schema", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "migrate", Short: "Create or upgrade the schema", Args: noArguments}
 	asJSON := jsonFlag(cmd)
 	printGrants := cmd.Flags().Bool("print-grants", false, "only print the least grants for an outside writer and a dashboard reader; needs no database")
 	writer := cmd.Flags().String("writer", "reckon_writer", "with --print-grants, the writer's `ROLE`")

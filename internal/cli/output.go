@@ -4,11 +4,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"reckon/internal/config"
 )
 
 // printJSON writes value on one line.
@@ -31,6 +35,24 @@ func printable(text string) string {
 		text = text[size:]
 	}
 	return safe.String()
+}
+
+// streamLabel quotes a name that no config can have. An outside writer may land any text as the stream, the empty one too.
+func streamLabel(name string) string {
+	if plainName.MatchString(name) {
+		return name
+	}
+	return strconv.Quote(name)
+}
+
+var plainName = regexp.MustCompile(`^[\w.-]+$`)
+
+// stamp shows a time in the config's zone.
+func stamp(cfg *config.Config, t time.Time) string { return t.In(cfg.Location).Format(time.RFC3339) }
+
+// moment is stamp, with how long ago that was.
+func moment(cfg *config.Config, t, now time.Time) string {
+	return fmt.Sprintf("%s (%s ago)", stamp(cfg, t), max(now.Sub(t), 0).Round(time.Second))
 }
 
 // table aligns columns of printable text. Nothing is written before flush.

@@ -12,6 +12,7 @@ import (
 	"reckon/internal/config"
 	"reckon/internal/message"
 	"reckon/internal/store"
+	"reckon/internal/wait"
 )
 
 const (
@@ -34,10 +35,10 @@ func readCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "read",
 		Short: "Print the archive as message lines",
-		Long: "Print a stream's messages in order, one JSON object a line, as import and try read them.\n" +
+		Long: "Messages come in order, one JSON object a line, as import and try read them.\n" +
 			"With no start, it begins at the oldest message that is kept. --from and --to mean stream time.",
 		Example: "  reckon read --from '2026-03-03 14:05' --count 100\n  reckon read --tail 10 --follow\n  reckon read --stream plant | reckon import --stream copy -",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := o.check(cmd); err != nil {
 				return err
@@ -174,9 +175,8 @@ func (p *linePrinter) nextPage(ctx context.Context) (store.Page, error) {
 			}
 		}
 		failing = err != nil
-		select {
-		case <-ctx.Done():
-		case <-time.After(pause):
+		if err := wait.For(ctx, pause); err != nil {
+			return page, err
 		}
 	}
 }

@@ -22,10 +22,10 @@ func reconcileCommand(a *app) *cobra.Command {
 		Use:   "reconcile",
 		Short: "Recount the books from the rows, now",
 		Long:  "Needs only PostgreSQL, and changes nothing. A range means arrival time. Exits 1 if the books do not balance.",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 	}
 	asJSON, span := jsonFlag(cmd), rangeFlags(cmd)
-	only := cmd.Flags().String("stream", "", "recount only the stream with this `NAME`")
+	only := onlyStreamFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()
 		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) error {
@@ -66,7 +66,7 @@ func printRecount(w io.Writer, cfg *config.Config, r store.Recount) {
 	if !r.Balanced {
 		verdict = "THE BOOKS DO NOT BALANCE"
 	}
-	fmt.Fprintf(w, "%s: %s.\n", printable(r.Stream), verdict)
+	fmt.Fprintf(w, "%s: %s.\n", streamLabel(r.Stream), verdict)
 	writtenOff := ""
 	if r.WrittenOff > 0 {
 		writtenOff = fmt.Sprintf(" + %d written off", r.WrittenOff)
@@ -99,9 +99,10 @@ func relation(left, right int64) string {
 	return "≠"
 }
 
+// edge shows one end of a range, or the words for an open one.
 func edge(cfg *config.Config, t time.Time, open string) string {
 	if t.IsZero() {
 		return open
 	}
-	return t.In(cfg.Location).Format(time.RFC3339)
+	return stamp(cfg, t)
 }

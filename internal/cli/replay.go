@@ -24,8 +24,8 @@ type selectorFlags struct {
 
 func newSelectorFlags(cmd *cobra.Command) *selectorFlags {
 	f, flags := &selectorFlags{cmd: cmd, span: rangeFlags(cmd)}, cmd.Flags()
-	f.fromSeq = flags.Int64("from-seq", 0, "the first `SEQ`, included")
-	f.toSeq = flags.Int64("to-seq", 0, "the last `SEQ`, excluded")
+	f.fromSeq = flags.Int64("from-seq", 0, "the `SEQ` of the start, included")
+	f.toSeq = flags.Int64("to-seq", 0, "the `SEQ` of the end, excluded")
 	flags.StringVar(&f.plain.Topic, "topic", "", "only messages that match this MQTT `FILTER`")
 	flags.BoolVar(&f.plain.DeadLetters, "dead-letters", false, "only messages that have an open dead letter")
 	flags.StringVar(&f.plain.Device, "device", "", "only messages with an open dead letter of the device with this `NAME`")
@@ -56,7 +56,7 @@ func replayCommand(a *app) *cobra.Command {
 		Long: "Edit the rules, preview with --dry-run, run `reckon apply`, then replay. A message must meet every selector that is given.\n" +
 			"The replay runs in the worker, so Ctrl-C only stops following it.",
 		Example: "  reckon replay --dead-letters --dry-run\n  reckon replay --from 21d --topic 'plant/+/oven/#' --reason 'The scale was wrong.'",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 	}
 	asJSON, named, selectors, signature := jsonFlag(cmd), streamFlag(cmd), newSelectorFlags(cmd), signatureFlags(cmd)
 	dryRun := cmd.Flags().Bool("dry-run", false, "say what the file's rules would change, and write nothing")
@@ -79,11 +79,8 @@ func replayCommand(a *app) *cobra.Command {
 			switch {
 			case err != nil:
 				return err
-			case *detach && *asJSON:
-				return printJSON(a.stdout, r)
 			case *detach:
-				_, err = fmt.Fprintf(a.stdout, "Replay %d has started. Follow it with `reckon replay follow %[1]d`.\n", r.ID)
-				return err
+				return printReplay(a.stdout, r, *asJSON)
 			}
 			return a.followReplay(ctx, db, r, *asJSON)
 		})

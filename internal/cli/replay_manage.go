@@ -13,17 +13,17 @@ import (
 )
 
 func listReplaysCommand(a *app) *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the replays, newest first", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "list", Short: "List the replays, newest first", Args: noArguments}
 	asJSON := jsonFlag(cmd)
-	only := cmd.Flags().String("stream", "", "only the stream with this `NAME`")
-	limit := cmd.Flags().Uint16("limit", 20, "list at most this many")
+	only := onlyStreamFlag(cmd)
+	limit := limitFlag(cmd, 20, "replays")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()
 		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) error {
 			if _, err := reportedStreams(ctx, cfg, db, *only); err != nil {
 				return err
 			}
-			replays, err := db.Replays().List(ctx, *only, int(*limit))
+			replays, err := db.Replays().List(ctx, *only, limit())
 			switch {
 			case err != nil:
 				return fmt.Errorf("list the replays: %w", err)
@@ -39,7 +39,7 @@ func listReplaysCommand(a *app) *cobra.Command {
 				if r.State != store.ReplayDone {
 					state += fmt.Sprintf(" (%d%%)", percentOf(r))
 				}
-				t.row(r.ID, r.Stream, edge(cfg, r.StartedAt, ""), r.By, state, r.Selection, r.Changes.Sentence(), r.Reason)
+				t.row(r.ID, r.Stream, stamp(cfg, r.StartedAt), r.By, state, r.Selection, r.Changes.Sentence(), r.Reason)
 			}
 			return t.flush()
 		})
@@ -65,7 +65,7 @@ func cancelReplayCommand(a *app) *cobra.Command {
 }
 
 func oneReplayCommand(a *app, use, short string, run func(ctx context.Context, db *store.DB, r store.Replay, asJSON bool) error) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{Use: use, Short: short, Args: arguments(0, 1)}
 	asJSON, named := jsonFlag(cmd), streamFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()

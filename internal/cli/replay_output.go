@@ -23,11 +23,15 @@ type shownReplay struct {
 // shownRows is how many devices and signals the text lists. --json has more.
 const shownRows = 20
 
-// printReplay shows what a replay changed, or what a dry run would change.
+// printReplay shows that a replay has started, what it changed, or what a dry run would change.
 func printReplay(w io.Writer, r store.Replay, asJSON bool) error {
 	shown := shownReplay{DryRun: r.ID == 0, Replay: r, Warnings: r.Warnings()}
 	if asJSON {
 		return printJSON(w, shown)
+	}
+	if r.State == store.ReplayRunning {
+		_, err := fmt.Fprintf(w, "Replay %d has started. Follow it with `reckon replay follow %[1]d`.\n", r.ID)
+		return err
 	}
 	c := &r.Changes
 	var err error

@@ -19,11 +19,11 @@ func reportCommand(a *app) *cobra.Command {
 		Long: "Recounts what is still archived, and covers expired days from the books by minute. A range means arrival time.\n" +
 			"Exits 1 if the books do not balance, a dead letter is open, or no silence covers a gap.",
 		Example: "  reckon report --from 2026-03-01 --to 2026-04-01 --html > march.html",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 	}
 	asJSON, span := jsonFlag(cmd), rangeFlags(cmd)
 	asHTML := cmd.Flags().Bool("html", false, "print one self-contained page")
-	only := cmd.Flags().String("stream", "", "only the stream with this `NAME`")
+	only := onlyStreamFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("json", "html")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()
@@ -58,7 +58,7 @@ func reportCommand(a *app) *cobra.Command {
 func printDocument(w io.Writer, d report.Document) (err error) {
 	fmt.Fprintf(w, "%s\n%s\n", d.Title, d.Subtitle)
 	for _, chapter := range d.Chapters {
-		fmt.Fprintf(w, "\n== %s: %s\n", printable(chapter.Stream), chapter.Verdict)
+		fmt.Fprintf(w, "\n== %s: %s\n", streamLabel(chapter.Stream), chapter.Verdict)
 		for _, section := range chapter.Sections {
 			fmt.Fprintf(w, "\n%s\n", section.Title)
 			for _, note := range section.Notes {

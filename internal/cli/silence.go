@@ -18,9 +18,10 @@ import (
 
 // silenceFlags describes a new silence.
 type silenceFlags struct {
-	stream, device, reason *string
-	period                 timeRange
-	length                 *rules.Duration
+	stream, device *string
+	signature      *store.Signature
+	period         timeRange
+	length         *rules.Duration
 }
 
 func silenceCommand(a *app) *cobra.Command {
@@ -31,13 +32,12 @@ func silenceCommand(a *app) *cobra.Command {
 			"Gaps are recorded all the same, and reports show the silence beside them.",
 		Example: `  reckon silence --for 2h --reason "Broker upgrade"
   reckon silence --device a/oven --from "2026-08-01 06:00" --to 2026-08-15 --reason "Relining"`,
-		Args: refuseUnknownCommand,
+		Args: noArguments,
 	}
 	asJSON := jsonFlag(cmd)
 	flags := silenceFlags{
-		stream: streamFlag(cmd), period: rangeFlags(cmd),
+		stream: streamFlag(cmd), period: rangeFlags(cmd), signature: signatureFlags(cmd),
 		device: cmd.Flags().String("device", "", "mute only the device with this `NAME`"),
-		reason: cmd.Flags().String("reason", "", "the `TEXT` that reports will show; required"),
 		length: durationFlag(cmd, "for", 0, "its `LENGTH`, such as 2h or 3d, in place of --to"),
 	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -62,7 +62,7 @@ func silenceCommand(a *app) *cobra.Command {
 }
 
 func (f silenceFlags) resolve(cfg *config.Config) (s store.Silence, err error) {
-	s = store.Silence{Device: *f.device, Reason: *f.reason, CreatedBy: operator()}
+	s.Device = *f.device
 	if s.Stream, err = cfg.ResolveStream(*f.stream); err != nil {
 		return s, err
 	}
@@ -73,8 +73,6 @@ func (f silenceFlags) resolve(cfg *config.Config) (s store.Silence, err error) {
 	switch {
 	case s.EndsAt.IsZero() == (*f.length == 0):
 		return s, errors.New("say when the silence ends, with either --for LENGTH or --to TIME; `reckon silence list` shows those there are")
-	case s.Reason == "":
-		return s, errors.New("give a --reason, which reports will show")
 	case s.StartsAt.IsZero() && *f.length > 0:
 		s.EndsAt = now.Add(time.Duration(*f.length))
 	case *f.length > 0:
@@ -82,7 +80,9 @@ func (f silenceFlags) resolve(cfg *config.Config) (s store.Silence, err error) {
 	case s.StartsAt.IsZero() && !s.EndsAt.After(now):
 		return s, fmt.Errorf("--to %s is in the past; use --for for a length from now, or add --from to explain downtime that is over", f.period.to.text)
 	}
-	return s, nil
+	err = sign(f.signature)
+	s.Reason, s.CreatedBy = f.signature.Reason, f.signature.By
+	return s, err
 }
 
 // noteOddSilence warns of what is allowed, but more often a slip.
@@ -99,7 +99,7 @@ func noteOddSilence(ctx context.Context, notes io.Writer, db *store.DB, s store.
 }
 
 func listSilencesCommand(a *app) *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the silences in force and to come, or those of a period", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "list", Short: "List the silences in force and to come, or those of a period", Args: noArguments}
 	asJSON, period := jsonFlag(cmd), rangeFlags(cmd)
 	all := cmd.Flags().Bool("all", false, "include those that are over")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -125,7 +125,7 @@ func listSilencesCommand(a *app) *cobra.Command {
 }
 
 func endSilenceCommand(a *app) *cobra.Command {
-	cmd := &cobra.Command{Use: "end ID", Short: "End a silence now, or cancel one that has not begun", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: "end ID", Short: "End a silence now, or cancel one that has not begun", Args: arguments(1, 1)}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		unknown := fmt.Errorf("no silence %q is in force or to come; `reckon silence list` shows their ids", args[0])
@@ -157,7 +157,7 @@ func printSilences(w io.Writer, cfg *config.Config, silences []store.Silence) er
 	}
 	t := newTable(w, "ID", "STREAM", "DEVICE", "FROM", "TO", "BY", "REASON")
 	for _, s := range silences {
-		t.row(s.ID, s.Stream, cmp.Or(s.Device, "(all)"), edge(cfg, s.StartsAt, ""), edge(cfg, s.EndsAt, ""), s.CreatedBy, s.Reason)
+		t.row(s.ID, s.Stream, cmp.Or(s.Device, "(all)"), stamp(cfg, s.StartsAt), stamp(cfg, s.EndsAt), s.CreatedBy, s.Reason)
 	}
 	return t.flush()
 }

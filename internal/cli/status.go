@@ -24,7 +24,7 @@ type streamStatus struct {
 	Balanced bool `json:"balanced"`
 	// Connected says whether a worker is connected to the stream's broker. It is null if the config names none.
 	Connected *bool `json:"connected"`
-	// Devices counts them by state.
+	// Devices counts them by state, and has every state.
 	Devices  map[string]int64 `json:"devices"`
 	Alerts   []store.Alert    `json:"alerts"`
 	Silences []store.Silence  `json:"silences"`
@@ -47,10 +47,10 @@ func statusCommand(a *app) *cobra.Command {
 		Use:   "status",
 		Short: "Show each stream's last arrival, backlog, books, gaps and alerts",
 		Long:  "Reads the tallies, so it is quick at any size. `reckon reconcile` recounts from the rows.\nExits 1 if the books do not balance or an alert is firing.",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 	}
 	asJSON := jsonFlag(cmd)
-	only := cmd.Flags().String("stream", "", "show only the stream with this `NAME`")
+	only := onlyStreamFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()
 		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) error {
@@ -90,7 +90,10 @@ func readStatus(ctx context.Context, cfg *config.Config, db *store.DB, names []s
 		if err != nil {
 			return result, err
 		}
-		s.Alerts = about(name)
+		if s.Alerts = about(name); name == "" {
+			// Elsewhere the empty name stands for the installation, or for all streams.
+			s.Alerts, s.Silences = []store.Alert{}, []store.Silence{}
+		}
 		result.Streams = append(result.Streams, s)
 	}
 	if result.Licenses, err = db.Licenses().List(ctx); err != nil {
@@ -119,8 +122,13 @@ func readStreamStatus(ctx context.Context, cfg *config.Config, db *store.DB, nam
 		}
 		s.Connected = &link.Connected
 	}
-	if s.Devices, err = db.Devices().Count(ctx, name); err != nil {
+	devices, err := db.Devices().Count(ctx, name)
+	if err != nil {
 		return s, err
+	}
+	s.Devices = map[string]int64{}
+	for _, state := range store.DeviceStates {
+		s.Devices[state] = devices[state]
 	}
 	s.Silences, err = db.Silences().During(ctx, name, store.Window{From: s.Now})
 	return s, err
@@ -131,12 +139,12 @@ func printStatus(w io.Writer, cfg *config.Config, result status) error {
 		if i > 0 {
 			fmt.Fprintln(w)
 		}
-		fmt.Fprintln(w, printable(s.Stream))
+		fmt.Fprintln(w, streamLabel(s.Stream))
 		t := newTable(w)
 		if s.Configured {
 			t.row("  Rules", fmt.Sprintf("version %d", s.RulesVersion))
 		} else {
-			t.row("  Rules", "none, so its messages wait; start a worker that has this stream in its config")
+			t.row("  Rules", "none, so its messages wait; start a worker that has this stream in its config, or correct the writer")
 		}
 		if s.Connected != nil && !*s.Connected {
 			t.row("  Broker", "NOT CONNECTED, so nothing lands; see the worker's log, or run `reckon doctor`")
@@ -154,7 +162,7 @@ func printStatus(w io.Writer, cfg *config.Config, result status) error {
 		t.row("  Devices", describeDevices(s.Devices))
 		for _, silence := range s.Silences {
 			t.row("  Silence", fmt.Sprintf("%s, from %s to %s: %s",
-				cmp.Or(silence.Device, "the whole stream"), edge(cfg, silence.StartsAt, ""), edge(cfg, silence.EndsAt, ""), silence.Reason))
+				cmp.Or(silence.Device, "the whole stream"), stamp(cfg, silence.StartsAt), stamp(cfg, silence.EndsAt), silence.Reason))
 		}
 		if len(s.Alerts) == 0 {
 			t.row("  Alerts", "none")

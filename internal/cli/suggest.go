@@ -26,7 +26,7 @@ func suggestCommand(a *app) *cobra.Command {
 		Short: "Propose routes for unrouted messages",
 		Long: "Look at the archive's latest messages and its open no_route dead letters, and print routes, ready to paste, for the\n" +
 			"topics that the config leaves unrouted, to the defaults or to a bare # route. Nothing is changed.",
-		Args: cobra.NoArgs,
+		Args: noArguments,
 	}
 	asJSON, stream := jsonFlag(cmd), streamFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

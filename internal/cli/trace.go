@@ -40,7 +40,7 @@ func traceCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trace SEQ",
 		Short: "Show one message: its bytes, times, batch, rules version, facts and dead letters",
-		Args:  cobra.ExactArgs(1),
+		Args:  arguments(1, 1),
 	}
 	asJSON, named := jsonFlag(cmd), streamFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -115,13 +115,13 @@ func printTimeline(w io.Writer, cfg *config.Config, trace store.Trace) error {
 		}
 	}
 	if r := trace.Replay; r != nil {
-		t.row("  Replayed", fmt.Sprintf("in replay %d, started at %s %s", r.ID, edge(cfg, r.StartedAt, ""), signed(r.Signature)))
+		t.row("  Replayed", fmt.Sprintf("in replay %d, started at %s %s", r.ID, stamp(cfg, r.StartedAt), signed(r.Signature)))
 	}
 	if trace.RulesVersion > 0 {
 		t.row("  Rules", fmt.Sprintf("version %d", trace.RulesVersion))
 	}
 	if off := trace.WriteOff; off != nil {
-		t.row("  Written off", edge(cfg, off.At, "")+" "+signed(off.Signature))
+		t.row("  Written off", stamp(cfg, off.At)+" "+signed(off.Signature))
 	}
 	return t.flush()
 }
@@ -143,7 +143,7 @@ func printTracedRows(w io.Writer, cfg *config.Config, trace store.Trace) error {
 	for _, letter := range trace.DeadLetters {
 		fmt.Fprintf(w, "\nDead letter (%s): %s, %s\n  %s\n", letter.State, printable(letter.Device), letter.Code, printable(letter.Reason))
 		if letter.ClosedAt != nil {
-			fmt.Fprintf(w, "  %s at %s %s\n", letter.State, edge(cfg, *letter.ClosedAt, ""), signed(store.Signature{By: letter.ClosedBy, Reason: letter.ClosedFor}))
+			fmt.Fprintf(w, "  %s at %s %s\n", letter.State, stamp(cfg, *letter.ClosedAt), signed(store.Signature{By: letter.ClosedBy, Reason: letter.ClosedFor}))
 		}
 	}
 	if len(trace.Facts) == 0 {

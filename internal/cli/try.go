@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -23,7 +24,7 @@ func tryCommand(a *app) *cobra.Command {
 		Example: `  reckon try --topic plant/a/oven --payload '{"temp":181.5}'
   reckon read --tail 20 | reckon try
   reckon try --mqtt tcp://localhost:1883 --topic 'plant/#' --for 1m`,
-		Args: cobra.MaximumNArgs(1),
+		Args: arguments(0, 1),
 	}
 	asJSON, stream, input := jsonFlag(cmd), streamFlag(cmd), tryInputFlags(cmd)
 	count := cmd.Flags().Uint("count", 0, "stop after `N` messages")
@@ -51,7 +52,11 @@ func tryCommand(a *app) *cobra.Command {
 		if *asJSON {
 			show = func(_ string, result trial.Result) error { return printJSON(a.stdout, result) }
 		}
-		tried, err := tryAll(source, runner, *count, show)
+		limit := uint(math.MaxUint)
+		if cmd.Flags().Changed("count") {
+			limit = *count
+		}
+		tried, err := tryAll(source, runner, limit, show)
 		if tried == 0 && err == nil {
 			fmt.Fprintln(a.stderr, "There were no messages.")
 		}
@@ -72,7 +77,7 @@ func (a *app) configOrDefaults(need config.Need) (*config.Config, error) {
 }
 
 func tryAll(source messageSource, runner *trial.Runner, limit uint, show func(string, trial.Result) error) (tried uint, err error) {
-	for ; limit == 0 || tried < limit; tried++ {
+	for ; tried < limit; tried++ {
 		var m message.Message
 		if m, err = source.next(); errors.Is(err, io.EOF) {
 			break

@@ -29,6 +29,13 @@ func TestTryPrintsALineOfJSONPerMessage(t *testing.T) {
 	assert.JSONEq(t, `{"outcome":"duplicate","route":"ovens","facts":[],"dead_letters":[]}`, lines[1])
 }
 
+func TestTryCountsAsReadDoes(t *testing.T) {
+	for count, lines := range map[string]int{"0": 0, "1": 1, "3": 2} {
+		got := invoke(t, ovenLine+ovenLine, "try", "--json", "--count", count, savedConfig(t, ovensConfig))
+		assert.Equal(t, lines, strings.Count(got.stdout, "\n"), count)
+	}
+}
+
 func TestTryReadsAFileUpToItsFirstBadLine(t *testing.T) {
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.WriteFile("lines.jsonl", []byte(ovenLine+"{}\n"), 0o600))

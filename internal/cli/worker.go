@@ -15,9 +15,9 @@ func workerCommand(a *app) *cobra.Command {
 		Short: "Run the service: intake, processing and HTTP",
 		Long: "Migrates the database and runs until SIGTERM. Any number of workers may share one database.\n" +
 			"The file's rules become the current ones only if they were never stored before; `reckon apply` always makes them so.",
-		Args: cobra.NoArgs,
+		Args: noArguments,
 	}
-	roles := cmd.Flags().StringSlice("roles", []string{"intake", "process", "http"}, "what this process does")
+	roles := cmd.Flags().StringSlice("roles", []string{"intake", "process", "http"}, "the `ROLES` of this process, joined by commas")
 	noMigrate := cmd.Flags().Bool("no-migrate", false, "refuse an old schema instead of migrating it")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if len(*roles) == 0 {

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +24,7 @@ func writeOffCommand(a *app) *cobra.Command {
 		Short: "Accept a loss that no replay can mend, so that the books balance again",
 		Long: "Takes the messages that `reckon reconcile` finds lost or altered out of the books. It deletes nothing, cannot be undone,\n" +
 			"and shows in every report on that time. A range takes the whole batches and minutes that it touches.",
-		Args: cobra.NoArgs,
+		Args: noArguments,
 	}
 	asJSON, named, span, signature := jsonFlag(cmd), streamFlag(cmd), rangeFlags(cmd), signatureFlags(cmd)
 	var request store.WriteOffRequest
@@ -34,15 +35,17 @@ func writeOffCommand(a *app) *cobra.Command {
 			return err
 		}
 		ctx := cmd.Context()
-		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) (err error) {
+		return a.withDatabase(ctx, func(cfg *config.Config, db *store.DB) error {
 			request.Signature = *signature
-			if request.Stream = *named; *named == "" {
-				request.Stream, err = cfg.ResolveStream("")
-			} else {
-				_, err = reportedStreams(ctx, cfg, db, *named)
-			}
+			known, err := reportedStreams(ctx, cfg, db, "")
 			if err != nil {
 				return err
+			}
+			// Books can fail for any stream that has had rows, even one with an empty name.
+			if request.Stream = *named; !cmd.Flags().Changed("stream") || !slices.Contains(known, *named) {
+				if request.Stream, err = cfg.ResolveStream(*named); err != nil {
+					return err
+				}
 			}
 			if request.Window.From, request.Window.To, err = span.resolve(cfg); err != nil {
 				return err
@@ -79,5 +82,5 @@ func printWriteOffs(w io.Writer, cfg *config.Config, shown shownWriteOffs) {
 
 func describeWriteOff(cfg *config.Config, off store.WriteOff) string {
 	return fmt.Sprintf("%s %s, from the minutes %s to %s", plural.Of(off.Messages, "message"), off.Kind.Words(),
-		edge(cfg, off.FirstMinute, ""), edge(cfg, off.LastMinute, ""))
+		stamp(cfg, off.FirstMinute), stamp(cfg, off.LastMinute))
 }

@@ -1,7 +1,8 @@
-// Package spelling finds the name that a user probably meant.
+// Package spelling finds the name that a user probably meant, and lists names in a sentence.
 package spelling
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -38,4 +39,12 @@ func Alternatives(names []string) string {
 		return strings.Join(names, "")
 	}
 	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}
+
+// FirstFew lists up to shown names, as in "a, b and 7 more".
+func FirstFew(names []string, shown int) string {
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

@@ -10,6 +10,7 @@ import (
 	"reckon/internal/importer"
 	"reckon/internal/importer/sheet"
 	"reckon/internal/plural"
+	"reckon/internal/spelling"
 )
 
 // importReport is what import found and did, and its --json.
@@ -53,6 +54,7 @@ func (r *importReport) complete(result importer.Result) {
 }
 
 func (r *importReport) printFindings(w io.Writer, zone *time.Location) error {
+	const shownKeys = 20
 	t := newTable(w)
 	row := func(name, value string) {
 		if value != "" {
@@ -71,8 +73,8 @@ func (r *importReport) printFindings(w io.Writer, zone *time.Location) error {
 			row("Time column", strings.Join(f.TimeColumns, " and ")+": "+f.TimeForm)
 		}
 		row("Time zone", f.Timezone)
-		row("Numbers", someKeys(f.Numbers))
-		row("Text", someKeys(f.Texts))
+		row("Numbers", spelling.FirstFew(f.Numbers, shownKeys))
+		row("Text", spelling.FirstFew(f.Texts, shownKeys))
 		row("Empty cells", fmt.Sprintf("%d left out", f.EmptyCells))
 	}
 	if r.plan.HasTimes {
@@ -86,14 +88,6 @@ func nameOfSign(sign string) string {
 		return fmt.Sprintf("%q (%s)", sign, name)
 	}
 	return strconv.Quote(sign)
-}
-
-func someKeys(keys []string) string {
-	const shown = 20
-	if len(keys) <= shown {
-		return strings.Join(keys, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(keys[:shown], ", "), len(keys)-shown)
 }
 
 func envelopeTime(millis int64, zone *time.Location) string {
