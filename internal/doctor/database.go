@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"reckon/internal/config"
+	"reckon/internal/plural"
+	"reckon/internal/spelling"
 	"reckon/internal/store"
 )
 
@@ -173,7 +174,7 @@ func (f *findings) judgeTables(t store.TableState) {
 		f.add("chunks", Warning, fmt.Sprintf("facts has %d chunks, and a query with no bound on time locks them all.", t.Chunks),
 			"Raise fact_time.earliest if devices send stray times, widen the chunks with set_chunk_time_interval, or raise max_locks_per_transaction.")
 	case t.Chunks > 0:
-		f.ok("chunks", "facts is a hypertable with %d chunks.", t.Chunks)
+		f.ok("chunks", "facts is a hypertable with %s.", plural.Of(t.Chunks, "chunk"))
 	default:
 		f.ok("chunks", "facts is one table, with no chunks.")
 	}
@@ -208,11 +209,4 @@ func (f *findings) judgeGrowth(cfg *config.Config, t store.TableState, volumes [
 
 func size(bytes float64) string { return humanize.Bytes(uint64(bytes)) }
 
-// some lists the first few names.
-func some(names []string) string {
-	const shown = 5
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-}
+func some(names []string) string { return spelling.FirstFew(names, 5) }

@@ -175,6 +175,15 @@ func TestAWriterThatGivesAQoSIsSeenByItsCount(t *testing.T) {
 	}
 }
 
+func TestANewStreamsRateIsNotThinnedByTheMinuteBeforeIt(t *testing.T) {
+	c := streamCheck{
+		db:      database{volumes: []store.Volume{{RecentMessages: 60, Recent: time.Minute}}},
+		options: Options{Listen: 2 * time.Second},
+	}
+	require.EqualValues(t, 7, c.rate(sample{live: 14}))
+	require.EqualValues(t, 1, c.rate(sample{}))
+}
+
 func TestJudgements(t *testing.T) {
 	var c streamCheck
 	c.judgeClock(-90 * time.Second)

@@ -122,12 +122,19 @@ func (c *streamCheck) judgeDrops(counters map[string]int64) {
 
 // rate is in messages a second, from the books if they have any.
 func (c *streamCheck) rate(heard sample) float64 {
+	sampled := float64(heard.live) / c.options.Listen.Seconds()
 	for _, v := range c.db.volumes {
-		if v.Stream == c.stream && v.RecentMessages > 0 {
-			return float64(v.RecentMessages) / v.Recent.Seconds()
+		if v.Stream != c.stream || v.RecentMessages == 0 {
+			continue
 		}
+		booked := float64(v.RecentMessages) / v.Recent.Seconds()
+		// The books go by whole minutes, which thins the rate of a stream that has just begun.
+		if v.Recent < 10*time.Minute {
+			return max(booked, sampled)
+		}
+		return booked
 	}
-	return float64(heard.live) / c.options.Listen.Seconds()
+	return sampled
 }
 
 // judgeQueue takes the queue's size from the user, because no broker tells it over MQTT.
