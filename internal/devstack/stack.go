@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"strconv"
 	"syscall"
 
 	"golang.org/x/sync/errgroup"
+
+	"reckon/internal/shell"
 )
 
 // devName is the role and the database of a stack.
@@ -89,7 +90,7 @@ func (s *Stack) Addresses() Addresses {
 func (s *Stack) Psql() string {
 	program := "psql"
 	if firstOnPath(program) == "" {
-		program = strconv.Quote(filepath.Join(filepath.Dir(s.postgres.program.Path), program))
+		program = shell.Join(filepath.Join(filepath.Dir(s.postgres.program.Path), program))
 	}
 	return fmt.Sprintf("%s -h 127.0.0.1 -p %d -U %s", program, s.ports.Postgres, devName)
 }
