@@ -123,6 +123,9 @@ func TestDevDemoRunsStopsAndFindsItsDataAgain(t *testing.T) {
 	require.Zero(t, dev.Wait().ExitCode)
 	require.Empty(t, f.listening())
 	require.Contains(t, testenv.Run(t, f.path, "reconcile").Stderr, "are not running; start `reckon dev`")
+	for _, file := range []string{"postgres/data/PG_VERSION", "postgres/password", "mosquitto/mosquitto.db", "temporal/temporal.db"} {
+		require.FileExists(t, filepath.Join(f.data, file), "released folders have it here, so this build would not find their data")
+	}
 
 	dev = f.start(testenv.Command{Args: []string{"dev"}})
 	require.Equal(t, ports, f.ports())

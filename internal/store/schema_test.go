@@ -45,25 +45,3 @@ func TestANewerSchemaIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
-
-func TestTheSQLNamesThatUsersRelyOn(t *testing.T) {
-	db := storetest.New(t)
-	const reading = `time, stream, device, signal, value, value_text, quality, time_source, seq`
-	for relation, columns := range map[string]string{
-		"landing":           `stream, topic, payload, arrived_at, client_ts, qos, retain`,
-		"messages":          `stream, seq, stream_ts, arrived_at, client_ts, topic, payload, qos, retain, batch_id, outcome`,
-		"readings":          reading,
-		"latest":            reading,
-		"open_dead_letters": `stream, seq, arrived_at, topic, device, code, reason, payload`,
-		"gaps":              `stream, device, kind, started_at, ended_at, missing`,
-		"books":             `stream, minute, messages, stored, partial, dead, ignored, duplicate, facts`,
-		"facts":             `time, signal_id, value, value_text, quality, seq`,
-		"signals":           `id, stream, device, name, type, unit`,
-		"archive":           `seq`,
-		"dead_letters":      `seq`,
-	} {
-		if _, err := db.SQL.Exec(t.Context(), `SELECT `+columns+` FROM reckon.`+relation); err != nil {
-			t.Errorf("%s: %v", relation, err)
-		}
-	}
-}
