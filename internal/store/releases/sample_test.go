@@ -127,7 +127,7 @@ func (s *site) writeWatch() {
 	s.must(s.Devices().FollowRules(ctx, plant))
 	s.must(s.Audit(plant).Run(ctx, time.Minute))
 	s.must(nil, s.Licenses().Replace(ctx, []store.License{{Name: "extension", State: "valid", Text: "It is valid."}}))
-	s.must(nil, s.Workers().Report(ctx, store.Worker{ID: "1", Host: "worker-1", Roles: []string{"process"}}))
+	s.must(nil, s.Workers().Report(ctx, store.Worker{ID: "1", Host: "worker-1", Roles: []string{"intake"}}, map[string]string{plant: "The broker is down."}))
 	s.must(nil, s.Workers().Checked(ctx, "audit"))
 	s.must(nil, s.KnownServers().Remember(ctx, "localhost:7233"))
 }
