@@ -47,17 +47,17 @@ func refusal(err error) (complaint string, refused bool) {
 	return pgErr.Message, class == "22" || class == "23" || class == "54"
 }
 
-// UnreachableError means that PostgreSQL did not answer, or not yet. Waiting may mend it.
-type UnreachableError struct {
-	Address string
-	Cause   error
+// unreachableError means that PostgreSQL did not answer, or not yet.
+type unreachableError struct {
+	address string
+	cause   error
 }
 
-func (e *UnreachableError) Error() string {
-	return fmt.Sprintf("cannot reach PostgreSQL at %s (%s); start it, or correct `database` in the config", e.Address, shortCause(e.Cause))
+func (e *unreachableError) Error() string {
+	return fmt.Sprintf("cannot reach PostgreSQL at %s (%s); start it, or correct `database` in the config", e.address, shortCause(e.cause))
 }
 
-func (e *UnreachableError) Unwrap() error { return e.Cause }
+func (e *unreachableError) Unwrap() error { return e.cause }
 
 func explainConnect(server *pgconn.Config, err error) error {
 	address := net.JoinHostPort(server.Host, strconv.Itoa(int(server.Port)))
@@ -68,7 +68,7 @@ func explainConnect(server *pgconn.Config, err error) error {
 	case invalidCatalogName:
 		return fmt.Errorf("PostgreSQL at %s has no database %q; create it with `createdb`, or correct `database` in the config", address, server.Database)
 	}
-	return &UnreachableError{Address: address, Cause: err}
+	return &unreachableError{address, err}
 }
 
 // shortCause prefers PostgreSQL's own words to the driver's.
