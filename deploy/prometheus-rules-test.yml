@@ -8,7 +8,7 @@ tests:
     input_series:
       - {series: 'up{job="reckon", instance="a"}', values: 1x20}
       - {series: 'reckon_database_up{job="reckon", instance="a"}', values: 1x20}
-      - {series: 'reckon_check_last_run_timestamp_seconds{job="reckon", instance="a", schedule="freshness"}', values: 0+60x20}
+      - {series: 'reckon_schedule_last_run_timestamp_seconds{job="reckon", instance="a", schedule="freshness"}', values: 0+60x20}
       - {series: 'reckon_undelivered_notices{job="reckon", instance="a", receiver="email 1"}', values: 0x17 1x2}
     promql_expr_test:
       - {expr: 'ALERTS{alertstate="firing"}', eval_time: 20m, exp_samples: []}
@@ -16,8 +16,8 @@ tests:
   - name: a check that two workers report is one alert
     interval: 1m
     input_series:
-      - {series: 'reckon_alerts_firing{job="reckon", instance="a", check="freshness", subject="plant", severity="critical"}', values: 1x2}
-      - {series: 'reckon_alerts_firing{job="reckon", instance="b", check="freshness", subject="plant", severity="critical"}', values: 1x2}
+      - {series: 'reckon_firing_alerts{job="reckon", instance="a", check="freshness", subject="plant", severity="critical"}', values: 1x2}
+      - {series: 'reckon_firing_alerts{job="reckon", instance="b", check="freshness", subject="plant", severity="critical"}', values: 1x2}
     alert_rule_test:
       - eval_time: 1m
         alertname: ReckonCheck
@@ -46,7 +46,7 @@ tests:
   - name: the checks stop, or never ran
     interval: 1m
     input_series:
-      - {series: 'reckon_check_last_run_timestamp_seconds{job="stopped", schedule="freshness"}', values: 0x12}
+      - {series: 'reckon_schedule_last_run_timestamp_seconds{job="stopped", schedule="freshness"}', values: 0x12}
       - {series: 'reckon_database_up{job="never"}', values: 1x12}
     alert_rule_test:
       - {eval_time: 4m, alertname: ReckonChecksStopped, exp_alerts: []}

@@ -5,7 +5,7 @@ groups:
   - name: reckon-checks
     rules:
       - alert: ReckonCheck
-        expr: max by (job, check, subject, severity) (reckon_alerts_firing) > 0
+        expr: max by (job, check, subject, severity) (reckon_firing_alerts) > 0
         annotations:
           summary: "Reckon's check {{ $labels.check }} is firing for {{ $labels.subject }}. Run `reckon alerts`."
 
@@ -29,8 +29,8 @@ groups:
       # Raise the limit if schedules.freshness runs less often than every five minutes.
       - alert: ReckonChecksStopped
         expr: |
-          time() - max by (job) (reckon_check_last_run_timestamp_seconds{schedule="freshness"}) > 300
-          or max by (job) (reckon_database_up) == 1 unless on (job) reckon_check_last_run_timestamp_seconds{schedule="freshness"}
+          time() - max by (job) (reckon_schedule_last_run_timestamp_seconds{schedule="freshness"}) > 300
+          or max by (job) (reckon_database_up) == 1 unless on (job) reckon_schedule_last_run_timestamp_seconds{schedule="freshness"}
         for: 5m
         labels: {severity: critical}
         annotations:

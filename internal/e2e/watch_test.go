@@ -80,7 +80,7 @@ func TestSchedulesTurnTroubleIntoAlerts(t *testing.T) {
 	}
 	expectText(t, site.Run(1, "status").Stdout, "firing freshness: plant", "2 down", "lapsed: expired", "NOT BALANCED")
 	_, metrics := get(t, "http://"+site.HTTP+"/metrics")
-	expectText(t, metrics, `reckon_alerts_firing{check="freshness",severity="critical",subject="plant"} 1`)
+	expectText(t, metrics, `reckon_firing_alerts{check="freshness",severity="critical",subject="plant"} 1`)
 
 	site.Run(0, "silence", "--for", "1h", "--reason", "Cleaning")
 	stop := keepSending(t, site)

@@ -9,8 +9,8 @@ import (
 var (
 	intakeConnected   = gauge("intake_connected", "Whether this process holds the stream's session at the broker.", "stream")
 	intakeMessages    = counter("intake_messages_total", "Messages that this process landed.", "stream")
-	intakeBytes       = counter("intake_bytes_total", "Their size.", "stream")
-	intakeCommits     = counter("intake_commits_total", "The commits that took.", "stream")
+	intakeBytes       = counter("intake_bytes_total", "Payload bytes that this process landed.", "stream")
+	intakeCommits     = counter("intake_commits_total", "Commits in which this process landed messages.", "stream")
 	intakeConnections = counter("intake_connections_total", "How often this process connected to the broker.", "stream")
 )
 

@@ -54,9 +54,9 @@ func scrape(t *testing.T, handler http.Handler, lines ...string) string {
 
 func TestMetricsFollowTheBooksAndNameNoDevice(t *testing.T) {
 	rig, handler := busyPlant(t)
-	page := scrape(t, handler, "database_up 1", `messages_received_total{stream="plant"} 4`, `messages{outcome="dead",stream="plant"} 1`,
+	page := scrape(t, handler, "database_up 1", `received_messages_total{stream="plant"} 4`, `messages{outcome="dead",stream="plant"} 1`,
 		`backlog_messages{stream="plant"} 1`, `devices{state="up",stream="plant"} 1`, `license_expiry_timestamp_seconds{license="sql"} 2000`,
-		`alerts_firing{check="backlog",severity="warning",subject="(not configured)"} 1`)
+		`firing_alerts{check="backlog",severity="warning",subject="(not configured)"} 1`)
 	if strings.Contains(page, "kiln-7") || strings.Contains(page, "never-called") {
 		t.Errorf("a device or a URL is in:\n%s", page)
 	}

@@ -10,11 +10,11 @@ import (
 
 // A replay moves messages between outcomes, so those are gauges.
 var (
-	received    = counter("messages_received_total", "Messages that landed, or were appended or imported.", "stream")
+	received    = counter("received_messages_total", "Messages that landed, or were appended or imported.", "stream")
 	outcomes    = gauge("messages", "Messages by what became of them, expired ones included.", "stream", "outcome")
 	facts       = gauge("facts", "Facts that the messages gave.", "stream")
 	backlog     = gauge("backlog_messages", "Messages that have no outcome yet.", "stream")
-	backlogAge  = gauge("backlog_age_seconds", "How long the oldest of them has waited.", "stream")
+	backlogAge  = gauge("backlog_age_seconds", "How long the oldest message that has no outcome has waited.", "stream")
 	lastArrival = gauge("last_arrival_timestamp_seconds", "When a message last landed or was appended.", "stream")
 	unbalanced  = gauge("unbalanced_batches", "Batches that failed their latest recount.", "stream")
 	openLetters = gauge("open_dead_letters", "Dead letters that are neither mended nor dismissed.", "stream")

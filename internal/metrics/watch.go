@@ -10,9 +10,9 @@ import (
 )
 
 var (
-	alertsFiring  = gauge("alerts_firing", "Alerts that are firing and not silenced.", "check", "subject", "severity")
+	firingAlerts  = gauge("firing_alerts", "Alerts that are firing and not silenced.", "check", "subject", "severity")
 	undelivered   = gauge("undelivered_notices", "Notices that wait for a receiver.", "receiver")
-	checkRun      = gauge("check_last_run_timestamp_seconds", "When a scheduled check last ran to its end.", "schedule")
+	checkRun      = gauge("schedule_last_run_timestamp_seconds", "When a scheduled check last ran to its end.", "schedule")
 	licenseExpiry = gauge("license_expiry_timestamp_seconds", "When a licence or certificate ends, where that is known.", "license")
 	workers       = gauge("workers", "Workers that have reported in the last 30 seconds.")
 )
@@ -48,7 +48,7 @@ func (c collector) collectAlerts(ctx context.Context, out chan<- prometheus.Metr
 		}
 	}
 	for labels, count := range counts {
-		alertsFiring.emit(out, count, labels[:]...)
+		firingAlerts.emit(out, count, labels[:]...)
 	}
 	return err
 }
