@@ -181,3 +181,17 @@ func TestAnOutageIsAnAnswerToTryAgain(t *testing.T) {
 		t.Error("there is no Retry-After")
 	}
 }
+
+func TestTheServersRefusalsAreInTheContract(t *testing.T) {
+	s := newSite(t, `{}`)
+	got := s.send(http.MethodPost, recordsPath, strings.NewReader(`{}`), "Sec-Fetch-Site", "cross-site")
+	if got.status != http.StatusForbidden || got.Code != "cross_origin" {
+		t.Errorf("got %d: %s", got.status, got.body)
+	}
+	guarded := httptest.NewServer(server.Handler(server.Options{Token: "s3cret", Routes: http.NewServeMux()}))
+	defer guarded.Close()
+	s.url = guarded.URL
+	if got := s.get(recordsPath); got.status != http.StatusUnauthorized || got.Code != "unauthorized" {
+		t.Errorf("got %d: %s", got.status, got.body)
+	}
+}

@@ -43,8 +43,7 @@ paths:
               schema: {$ref: "#/components/schemas/Acknowledgement"}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403":
-          description: A browser sent the request from another site's page.
+        "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/UnknownStream"}
         "408":
           description: The body did not arrive within two minutes.
@@ -109,6 +108,7 @@ paths:
               schema: {$ref: "#/components/schemas/Page"}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/UnknownStream"}
         "416":
           description: The start is past the tail. The answer has the tail.
@@ -132,6 +132,7 @@ paths:
                 properties:
                   tail: {$ref: "#/components/schemas/Position"}
         "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/UnknownStream"}
         "503": {$ref: "#/components/responses/Unavailable"}
 components:
@@ -152,6 +153,10 @@ components:
       content: *error
     Unauthorized:
       description: The token is missing or wrong.
+      content: *error
+    Forbidden:
+      description: Another site's page sent the request, or there is no token and the host is not localhost.
+      content: *error
     UnknownStream:
       description: There is no such stream.
       content: *error
@@ -231,6 +236,6 @@ components:
         error: {type: string, description: A sentence with the cause and the fix.}
         code:
           type: string
-          enum: [bad_request, unknown_stream, not_found, method_not_allowed, timeout, seq_num_mismatch, too_large,
-            unsupported_encoding, no_records, time_refused, key_reused, past_tail, busy, unavailable]
+          enum: [bad_request, unauthorized, cross_origin, unknown_host, unknown_stream, not_found, method_not_allowed, timeout,
+            seq_num_mismatch, too_large, unsupported_encoding, no_records, time_refused, key_reused, past_tail, busy, unavailable]
         tail: {$ref: "#/components/schemas/Position"}

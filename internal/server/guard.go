@@ -3,6 +3,7 @@ package server
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	"encoding/json"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -16,10 +17,10 @@ func guardOrigin(token string, next http.Handler) http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		switch {
 		case crossOrigin.Check(r) != nil:
-			Fail(w, http.StatusForbidden, "cross_origin", "This request came from another site's page, so it was refused.")
+			refuse(w, http.StatusForbidden, "cross_origin", "this request came from another site's page; send it from a program, or from the console")
 		case token == "" && !isLoopback(r.Host):
 			// Any site can point a name of its own at 127.0.0.1, and its pages would then count as ours.
-			Fail(w, http.StatusForbidden, "unknown_host", "Without a token, Reckon answers only to localhost. Set http.token to reach it by another name.")
+			refuse(w, http.StatusForbidden, "unknown_host", "without a token, Reckon answers only to localhost; set http.token to reach it by another name")
 		default:
 			next.ServeHTTP(w, r)
 		}
@@ -36,7 +37,7 @@ func guardToken(token string, next http.Handler) http.Handler {
 			sendToLogin(w, r)
 		default:
 			w.Header().Set("WWW-Authenticate", `Bearer realm="reckon"`)
-			Fail(w, http.StatusUnauthorized, "unauthorized", "This needs the token from http.token, sent as the header Authorization: Bearer TOKEN.")
+			refuse(w, http.StatusUnauthorized, "unauthorized", "the token is missing or wrong; send that of http.token as the header Authorization: Bearer TOKEN")
 		}
 	})
 }
@@ -59,4 +60,11 @@ func isLoopback(hostPort string) bool {
 	host := strings.ToLower((&url.URL{Host: hostPort}).Hostname())
 	address, err := netip.ParseAddr(host)
 	return host == "localhost" || strings.HasSuffix(host, ".localhost") || err == nil && address.IsLoopback()
+}
+
+// refuse answers with an error in the shape of the API's.
+func refuse(w http.ResponseWriter, status int, code, sentence string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(map[string]string{"code": code, "error": sentence})
 }

@@ -3,7 +3,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -75,11 +74,4 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 		return server.Close()
 	}
 	return nil
-}
-
-// Fail answers with an error as JSON: a code for machines, and a sentence.
-func Fail(w http.ResponseWriter, status int, code, sentence string) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(map[string]string{"code": code, "error": sentence})
 }
