@@ -5,6 +5,7 @@
 package alert
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -52,7 +53,7 @@ func (n Notice) title() string {
 	if n.Status == Resolved {
 		state = Resolved
 	}
-	return fmt.Sprintf("[%s] Reckon %s: %s", strings.ToUpper(state), n.Check, Line(n.Subject, 100))
+	return fmt.Sprintf("[%s] Reckon %s: %s", strings.ToUpper(state), n.Check, cmp.Or(Line(n.Subject, 100), `""`))
 }
 
 // paragraphs is the notice for people, below its title.

@@ -20,3 +20,11 @@ func TestMessagesThatWaitFireAlsoInAStreamThatIsNotConfigured(t *testing.T) {
 	s.expect(alert.Backlog, firing, resolved)
 	s.hook.Await(alert.Backlog, "plnat", firing, resolved)
 }
+
+func TestAnEmptyStreamNameIsSpeltOut(t *testing.T) {
+	s := newSite(t, `{}`)
+	s.Land("", "kiln", "1")
+	s.pass("6 minutes")
+	s.check()
+	expectWords(t, s.hook.Await(alert.Backlog, "", firing), alert.Warning, `The stream "" is not in the config`)
+}

@@ -78,7 +78,11 @@ func (c *Checks) holdRate(ctx context.Context, stream string) error {
 }
 
 func describeCause(cause store.Cause) string {
-	return fmt.Sprintf("%s from the device %s: %s", cause.Code, name(cause.Device), alert.Line(cause.Reason, 600))
+	from := "no known device"
+	if cause.Device != "" {
+		from = "the device " + name(cause.Device)
+	}
+	return fmt.Sprintf("%s from %s: %s", cause.Code, from, alert.Line(cause.Reason, 600))
 }
 
 func unlessNotFound(err error) error {

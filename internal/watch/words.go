@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -15,7 +16,7 @@ const (
 )
 
 // name makes a name that came from outside fit in a sentence.
-func name(text string) string { return alert.Line(text, 120) }
+func name(text string) string { return cmp.Or(alert.Line(text, 120), `""`) }
 
 // names lists as many of some names as fit, and counts the rest of total.
 func names(some []string, total int64) string {
