@@ -111,7 +111,7 @@ func listSilencesCommand(a *app) *cobra.Command {
 			if !*all && from.IsZero() && to.IsZero() {
 				from = time.Now()
 			}
-			silences, err := db.Silences().During(cmd.Context(), "", store.Window{From: from, To: to})
+			silences, err := db.Silences().AllDuring(cmd.Context(), store.Window{From: from, To: to})
 			if err != nil {
 				return err
 			}

@@ -26,7 +26,7 @@ func showAlerts(v *visit) error {
 	var errs [5]error
 	page.Firing, errs[0] = v.DB.Alerts().Firing(v.ctx)
 	page.Resolved, errs[1] = v.DB.Alerts().History(v.ctx, store.Window{}, pageSize)
-	page.Silences, errs[2] = v.DB.Silences().During(v.ctx, "", store.Window{From: v.Now})
+	page.Silences, errs[2] = v.DB.Silences().AllDuring(v.ctx, store.Window{From: v.Now})
 	page.Licenses, errs[3] = v.DB.Licenses().List(v.ctx)
 	page.Checks, errs[4] = v.DB.Workers().CheckRuns(v.ctx)
 	if err := cmp.Or(errs[:]...); err != nil {
@@ -72,7 +72,7 @@ func addSilence(v *visit) error {
 		silence.EndsAt = silence.StartsAt.Add(time.Duration(length))
 	}
 	if _, err := v.DB.Silences().Add(v.ctx, silence); err != nil {
-		return v.refuseUnlessDown(err)
+		return err
 	}
 	return v.redirect(v.Link("/alerts", "done", "silenced"))
 }

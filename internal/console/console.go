@@ -87,7 +87,7 @@ func Register(ctx context.Context, routes *http.ServeMux, options Options) {
 	routes.Handle("GET "+server.LoginPath, s.handle(showLogin))
 	routes.Handle("POST "+server.LoginPath, s.handle(logIn))
 	routes.Handle("POST /logout", s.handle(logOut))
-	routes.Handle("GET /{page}", s.handle(func(*visit) error { return store.ErrNotFound }))
+	routes.Handle("/", s.handle(func(*visit) error { return store.ErrNotFound }))
 	routes.HandleFunc(server.AssetsPattern, serveAsset)
 }
 
@@ -120,7 +120,7 @@ type errorPage struct {
 // explain renders an error. For one that it does not know, it first asks whether PostgreSQL is there at all.
 func (v *visit) explain(err error) {
 	var page errorPage
-	if _, refused := errors.AsType[refusal](err); refused {
+	if errors.As(err, new(refusal)) || errors.As(err, new(store.RefusedError)) {
 		v.status, page = http.StatusBadRequest, errorPage{Heading: "That cannot be done", Text: sentence(err)}
 	} else if errors.Is(err, store.ErrNotFound) {
 		v.status, page = http.StatusNotFound, errorPage{Heading: "Nothing is here", Text: "The address is misspelt, or what it showed is gone."}

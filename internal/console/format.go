@@ -121,9 +121,9 @@ func toneOf(state any) tone {
 	switch fmt.Sprint(state) {
 	case "stored", "up", "good", "reconciled", "valid", "resolved", "done":
 		return toneGood
-	case "partial", "late", "uncertain", "warning", "expiring", "trial", "unknown":
+	case "partial", "late", "uncertain", "warning", "expiring", "unknown":
 		return toneWarn
-	case "dead", "down", "bad", "unbalanced", "critical", "expired", "gone", "lost", "open":
+	case "dead", "down", "bad", "unbalanced", "critical", "trial", "expired", "gone", "lost", "open":
 		return toneBad
 	case inFlight, "pending", "cut", "transformed", "grouped", "running":
 		return toneBusy

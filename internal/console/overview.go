@@ -96,6 +96,9 @@ func (s *streamState) load(ctx context.Context, v *visit, stream string, window 
 	if s.counts, err = v.DB.Books().Tally(ctx, stream, window); err != nil {
 		return err
 	}
+	if !s.Configured {
+		return nil
+	}
 	if s.Devices, err = v.DB.Devices().Count(ctx, stream); err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -71,13 +70,6 @@ func (v *visit) selection() (selection.Selection, error) {
 	return s, nil
 }
 
-func refuseReplay(err error) error {
-	if _, refused := errors.AsType[store.RefusedError](err); refused {
-		return refusal{err.Error()}
-	}
-	return err
-}
-
 func startPreview(v *visit) error {
 	wanted, err := v.selection()
 	if err != nil {
@@ -85,7 +77,7 @@ func startPreview(v *visit) error {
 	}
 	db, request := v.DB, store.ReplayRequest{Stream: v.Stream, Selection: wanted}
 	if _, err := db.Replays().Plan(v.ctx, request); err != nil {
-		return refuseReplay(err)
+		return err
 	}
 	j, err := v.previews.start(v.Stream+" "+wanted.String(), func(ctx context.Context) (store.Replay, error) {
 		return replay.Preview(ctx, db, request, nil, nil)
@@ -134,7 +126,7 @@ func startReplay(v *visit) error {
 	request.Signature = store.Signature{By: v.operator(), Reason: v.Param("reason")}
 	started, err := replay.Start(v.ctx, v.DB, v.Temporal, request)
 	if err != nil {
-		return refuseReplay(err)
+		return err
 	}
 	return v.redirect(v.ReplayLink(started.ID))
 }

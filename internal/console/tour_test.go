@@ -132,6 +132,9 @@ func (c *tour) mend(t *testing.T) {
 	c.see(t, ".verdict.good", "8 mended, 0 still dead")
 	require.EqualValues(t, 16, c.site.Int(`SELECT count(*) FROM reckon.readings WHERE device = 'line-b/dryer-1'`))
 	c.photograph(t, "replay")
+	c.click(t, "td a", "7")
+	c.see(t, ".story", "by rules version 1")
+	c.see(t, ".story", "Last read by rules version 2")
 }
 
 func (c *tour) followPoint(t *testing.T) {

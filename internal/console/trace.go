@@ -46,6 +46,14 @@ func showTrace(v *visit) error {
 // StreamTime is the message's place in the log's own clock.
 func (p tracePage) StreamTime() time.Time { return time.UnixMilli(p.Message.StreamTS) }
 
+// FirstRulesVersion is that which read the message before any replay, or 0.
+func (p tracePage) FirstRulesVersion() int {
+	if p.Batch == nil || p.Batch.RulesVersion == nil {
+		return 0
+	}
+	return *p.Batch.RulesVersion
+}
+
 func downloadPayload(v *visit) error {
 	trace, err := v.trace()
 	if err != nil {

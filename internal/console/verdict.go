@@ -147,8 +147,13 @@ func (e evidence) flow(s streamState) (findings []finding) {
 	add := func(t tone, headline, text, action, url string) {
 		findings = append(findings, finding{t, headline, text, s.Stream, action, url})
 	}
+	const strayHeadline = "Messages wait for a stream that is not configured"
+	if s.Stream == "" {
+		add(toneWarn, strayHeadline, "Messages have landed with an empty stream name. Correct the writer, and set the stream of its rows in reckon.landing.", "", "")
+		return findings
+	}
 	if !s.Configured {
-		add(toneWarn, "Messages wait for a stream that is not configured", "Messages have landed for this stream, but no worker has it in its config.",
+		add(toneWarn, strayHeadline, "Messages have landed for this stream, but no worker has it in its config.",
 			"See the messages", e.link("/messages", "stream", s.Stream, "outcome", "pending"))
 		return findings
 	}

@@ -104,3 +104,15 @@ func TestEachTermLeadsToItsMessages(t *testing.T) {
 	require.Equal(t, map[string]string{"received": "12", "pending": "1", "archived": "11", "expired": "0",
 		"stored": "3", "partial": "1", "dead": "1", "ignored": "2", "duplicate": "1", "in_flight": "3"}, counts)
 }
+
+func TestStrayStreamsNeitherHideNorFloodTheOverview(t *testing.T) {
+	r := newRig(t, `{}`)
+	r.Send("oven", "21.5")
+	r.Land("", "oven", "1")
+	r.Exec(`INSERT INTO reckon.landing (stream, topic) SELECT 'oven/' || n, 'oven' FROM generate_series(10, 59) n`)
+	page := textOf(r.get("/"))
+	require.Contains(t, page, "Stream plant")
+	require.Contains(t, page, "with an empty stream name")
+	require.Equal(t, listedStrays-1, strings.Count(page, "no worker has it in its config"))
+	require.Contains(t, textOf(r.get("/?stream=oven/59")), "oven/59: Messages have landed")
+}

@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -20,6 +19,8 @@ const (
 	largestForm = 4 << 20
 	pageSize    = 50
 	lastPage    = 1_000_000
+	// listedStrays bounds the streams of a writer that puts something else, such as the topic, in the column stream.
+	listedStrays = 10
 )
 
 // visit is one request. Its exported fields and methods are the frame that every template sees.
@@ -68,11 +69,19 @@ func (v *visit) prepare() (err error) {
 	}
 	v.NoWorker, v.TemporalDown = !v.workerHas("process"), v.temporal.problem()
 	asked := v.r.Form.Get("stream")
-	chosen := slices.IndexFunc(v.Streams, func(s store.StreamName) bool { return s.Name == asked || asked == "" && s.Configured })
+	chosen := slices.IndexFunc(v.Streams, func(s store.StreamName) bool { return asked != "" && s.Name == asked || asked == "" && s.Configured })
 	if chosen < 0 {
 		return store.ErrNotFound
 	}
 	v.Stream = v.Streams[chosen].Name
+	strays := 0
+	v.Streams = slices.DeleteFunc(v.Streams, func(s store.StreamName) bool {
+		if s.Configured || s.Name == v.Stream {
+			return false
+		}
+		strays++
+		return strays > listedStrays
+	})
 	return nil
 }
 
@@ -144,14 +153,6 @@ func (v *visit) operator() string {
 		return fmt.Sprintf("%.100s (console)", name)
 	}
 	return "console"
-}
-
-// refuseUnlessDown takes the store's objection to a form for a refusal, unless the cause is an outage.
-func (v *visit) refuseUnlessDown(err error) error {
-	if errors.Is(err, store.ErrNotFound) || errors.Is(err, context.DeadlineExceeded) || v.pingDatabase() != nil {
-		return err
-	}
-	return refusal{err.Error()}
 }
 
 // pager is the links between the pages of a list.

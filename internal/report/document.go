@@ -1,16 +1,17 @@
 package report
 
 import (
-	_ "embed"
+	"cmp"
 	"fmt"
-	"html/template"
-	"io"
 	"slices"
 	"strings"
 	"time"
 
 	"reckon/internal/store"
 )
+
+// wholeStream stands where a device could.
+const wholeStream = "(all)"
 
 // Document is a report in words and tables, so that text and HTML say the same. Nothing in it is escaped.
 type Document struct {
@@ -33,14 +34,6 @@ type Section struct {
 	Rows     [][]string
 }
 
-//go:embed report.html
-var pageText string
-
-var page = template.Must(template.New("report").Parse(pageText))
-
-// WriteHTML writes one page that loads nothing else.
-func (d Document) WriteHTML(w io.Writer) error { return page.Execute(w, d) }
-
 // Document lays the report out.
 func (r Report) Document() Document {
 	d := Document{
@@ -49,7 +42,7 @@ func (r Report) Document() Document {
 	}
 	for i := range r.Streams {
 		s := &r.Streams[i]
-		chapter := Chapter{Stream: s.Stream, Verdict: verdict(s), Clean: len(s.Findings) == 0}
+		chapter := Chapter{Stream: cmp.Or(s.Stream, `""`), Verdict: verdict(s), Clean: len(s.Findings) == 0}
 		chapter.Sections = append([]Section{r.books(s.Books), days(s.Days)}, slices.Concat(r.losses(s), r.actions(s))...)
 		d.Chapters = append(d.Chapters, chapter)
 	}
@@ -60,9 +53,20 @@ func verdict(s *Stream) string {
 	text := strings.Join(s.Findings, " ")
 	if text == "" {
 		text = "The books balance, no dead letter is open, and no gap is unexplained."
+	} else if s.Books.Balanced {
+		text = "The books balance. " + text
 	}
 	if s.Books.WrittenOff > 0 {
 		text += fmt.Sprintf(" Messages written off: %d.", s.Books.WrittenOff)
+	}
+	backdated := 0
+	for _, gap := range s.Gaps {
+		if gap.Backdated {
+			backdated++
+		}
+	}
+	if backdated > 0 {
+		text += fmt.Sprintf(" Gaps that were silenced only afterwards: %d.", backdated)
 	}
 	return text
 }
@@ -132,10 +136,12 @@ func (r Report) losses(s *Stream) []Section {
 			if g.Missing != nil {
 				missing = fmt.Sprint(*g.Missing)
 			}
-			if g.Covered {
+			if g.Backdated {
+				covered = "afterwards"
+			} else if g.Covered {
 				covered = "yes"
 			}
-			return cells(g.Kind, g.Device, r.at(g.StartedAt), ended, missing, covered, g.Detail)
+			return cells(g.Kind, cmp.Or(g.Device, wholeStream), r.at(g.StartedAt), ended, missing, covered, g.Detail)
 		}),
 		list("Write-offs", "Made at, By, Messages, What, First minute, Last minute, Reason", s.Books.WriteOffs, func(w store.WriteOff) []string {
 			return cells(r.at(w.At), w.By, w.Messages, w.Kind.Words(), r.at(w.FirstMinute), r.at(w.LastMinute), w.Reason)
@@ -146,7 +152,7 @@ func (r Report) losses(s *Stream) []Section {
 func (r Report) actions(s *Stream) []Section {
 	return []Section{
 		list("Silences", "Made at, By, Device, From, To, Reason", s.Silences, func(q store.Silence) []string {
-			return cells(r.at(q.CreatedAt), q.CreatedBy, q.Device, r.at(q.StartsAt), r.at(q.EndsAt), q.Reason)
+			return cells(r.at(q.CreatedAt), q.CreatedBy, cmp.Or(q.Device, wholeStream), r.at(q.StartsAt), r.at(q.EndsAt), q.Reason)
 		}),
 		list("Dismissals", "Made at, By, Device, Code, Dead letters, Reason", s.Dismissals, func(d store.Dismissal) []string {
 			return cells(r.at(d.At), d.By, d.Device, d.Code, d.DeadLetters, d.Reason)

@@ -125,7 +125,7 @@ func TestASilenceHoldsAnAlertUntilItEnds(t *testing.T) {
 	}
 	settleFreshness(t, db, []string{"a"}, silentPlant("critical"))
 	expectDeliveries(t, db, "a", "firing critical")
-	if kept, err := db.Silences().During(t.Context(), "", store.Window{}); len(kept) != 1 || kept[0].EndedBy != "operator" {
+	if kept, err := db.Silences().AllDuring(t.Context(), store.Window{}); len(kept) != 1 || kept[0].EndedBy != "operator" {
 		t.Errorf("kept: %+v, %v", kept, err)
 	}
 }
@@ -134,12 +134,15 @@ func TestABadSilenceIsRefusedInWords(t *testing.T) {
 	db := storetest.New(t)
 	later := time.Now().Add(time.Hour)
 	for want, silence := range map[string]store.Silence{
-		"needs a reason":       {Reason: " ", EndsAt: later},
-		"too long":             {Reason: strings.Repeat("x", 1001), EndsAt: later},
-		"not valid text":       {Reason: "a\x00", EndsAt: later},
-		"end before it starts": {Reason: "Cleaning", EndsAt: time.Now().Add(-time.Hour)},
+		"reason is empty":         {Reason: " ", EndsAt: later},
+		"reason is longer":        {Reason: strings.Repeat("x", 1001), EndsAt: later},
+		"not valid UTF-8":         {Reason: "a\x00", EndsAt: later},
+		"end before it starts":    {Reason: "Cleaning", EndsAt: time.Now().Add(-time.Hour)},
+		"device's name":           {Reason: "Cleaning", Device: "a\x00", EndsAt: later},
+		"last more than 366 days": {Reason: "Cleaning", EndsAt: later.AddDate(0, 0, 367)},
+		"more than 366 days ago":  {Reason: "Cleaning", StartsAt: later.AddDate(0, 0, -400), EndsAt: later.AddDate(0, 0, -399)},
 	} {
-		if _, err := db.Silences().Add(t.Context(), silence); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := db.Silences().Add(t.Context(), silence); !errors.As(err, new(store.RefusedError)) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

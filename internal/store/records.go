@@ -39,6 +39,8 @@ type JudgedGap struct {
 	Missing   *int64     `json:"missing"`
 	Detail    string     `json:"detail,omitempty"`
 	Covered   bool       `json:"covered"`
+	// Backdated means that it is covered, but only with a silence that was made afterwards.
+	Backdated bool `json:"backdated"`
 }
 
 // RuleChange is a version of the rules that was in force within a window, or that read its messages later.
@@ -58,6 +60,19 @@ const firstReadBy = `
 		AND b.first_seq >= (SELECT max(first_seq) FROM reckon.batches WHERE stream = $1 AND first_seq <= m.low)
 	WHERE b.last_arrival >= $2 AND b.first_arrival < $3`
 
+// judgeGaps takes a silence to have been made in time if that was within a minute of what it covers.
+const judgeGaps = `
+	SELECT kind, coalesce(device, ''), started_at, ended_at, missing, coalesce(detail, ''), silenced @> span, silenced @> span AND NOT in_time @> span
+	FROM reckon.gap_log g,
+		tstzrange(greatest(started_at, $2), greatest(started_at, $2, least(coalesce(ended_at, now()), $3)), '[]') span,
+		LATERAL (
+			SELECT coalesce(range_agg(period), '{}') AS silenced,
+				coalesce(range_agg(period * tstzrange(s.created_at - interval '1 minute', NULL)), '{}') AS in_time
+			FROM reckon.silences s, tstzrange(s.starts_at, s.ends_at, '[]') period
+			WHERE s.stream = $1 AND s.ends_at > s.starts_at AND (s.device IS NULL OR s.device = g.device)
+		) cover
+	WHERE stream = $1 AND coalesce(ended_at, 'infinity') >= $2 AND started_at < $3 ORDER BY started_at, id`
+
 // Records reads them as of one moment. Days are those of the zone.
 func (b Books) Records(ctx context.Context, stream string, window Window, zone *time.Location) (Records, error) {
 	var r Records
@@ -68,12 +83,7 @@ func (b Books) Records(ctx context.Context, stream string, window Window, zone *
 		r.OpenDeadLetters, errs[1] = collect[OpenLetters](ctx, tx, `
 			SELECT device, code, count(*), min(reason) FROM reckon.dead_letters
 			WHERE stream = $1 AND dismissal_id IS NULL AND arrived_at >= $2 AND arrived_at < $3 GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2`, stream, from, to)
-		r.Gaps, errs[2] = collect[JudgedGap](ctx, tx, `
-			SELECT kind, coalesce(device, ''), started_at, ended_at, missing, coalesce(detail, ''), coalesce((
-				SELECT range_agg(tstzrange(s.starts_at, s.ends_at, '[]')) FROM reckon.silences s
-				WHERE s.stream = $1 AND s.ends_at > s.starts_at AND (s.device IS NULL OR s.device = g.device)
-			) @> tstzrange(greatest(started_at, $2), greatest(started_at, $2, least(coalesce(ended_at, now()), $3)), '[]'), false)
-			FROM reckon.gap_log g WHERE stream = $1 AND coalesce(ended_at, 'infinity') >= $2 AND started_at < $3 ORDER BY started_at, id`, stream, from, to)
+		r.Gaps, errs[2] = collect[JudgedGap](ctx, tx, judgeGaps, stream, from, to)
 		r.Dismissals, errs[3] = collect[Dismissal](ctx, tx, selectDismissals+`
 			WHERE stream = $1 AND (last_arrival >= $2 AND first_arrival < $3 OR dismissed_at >= $2 AND dismissed_at < $3) ORDER BY id`, stream, from, to)
 		r.Replays, errs[4] = collect[Replay](ctx, tx, selectReplays+`WHERE `+replayTouches+` ORDER BY id`, stream, from, to)

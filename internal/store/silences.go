@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,8 @@ import (
 	"unicode/utf8"
 )
 
-const longestSilenceReason = 1000
+// longestSilence, in days, also bounds how far back one may begin. A slip in a year must not mute or excuse a decade.
+const longestSilence = 366
 
 // Silence is planned downtime, in which a stream's or a device's alerts are not sent.
 type Silence struct {
@@ -34,16 +36,18 @@ type Silences struct{ db *DB }
 // Silences returns the silences of all streams.
 func (db *DB) Silences() Silences { return Silences{db} }
 
-// Add stores a silence, or says in a sentence what is wrong with it. A zero StartsAt means now.
+// Add stores a silence, or returns a RefusedError. A zero StartsAt means now.
 func (s Silences) Add(ctx context.Context, silence Silence) (Silence, error) {
+	var now time.Time
+	if err := s.db.pool.QueryRow(ctx, `SELECT now()`).Scan(&now); err != nil {
+		return Silence{}, err
+	}
 	if silence.StartsAt.IsZero() {
-		if err := s.db.pool.QueryRow(ctx, `SELECT now()`).Scan(&silence.StartsAt); err != nil {
-			return Silence{}, err
-		}
+		silence.StartsAt = now
 	}
 	silence.Reason = strings.TrimSpace(silence.Reason)
-	if err := silence.check(); err != nil {
-		return Silence{}, err
+	if err := cmp.Or(Signature{By: silence.CreatedBy, Reason: silence.Reason}.Check(), silence.check(now)); err != nil {
+		return Silence{}, RefusedError{err}
 	}
 	return collectOne[Silence](ctx, s.db.pool, `
 		INSERT INTO reckon.silences (stream, device, starts_at, ends_at, reason, created_by)
@@ -51,16 +55,18 @@ func (s Silences) Add(ctx context.Context, silence Silence) (Silence, error) {
 		silence.Stream, silence.Device, silence.StartsAt, silence.EndsAt, silence.Reason, silence.CreatedBy)
 }
 
-func (s Silence) check() error {
-	switch all := s.Stream + s.Device + s.Reason + s.CreatedBy; {
-	case s.Reason == "":
-		return errors.New("a silence needs a reason, which reports will show")
-	case utf8.RuneCountInString(s.Reason) > longestSilenceReason:
-		return fmt.Errorf("the reason is too long; keep it to %d characters", longestSilenceReason)
-	case !utf8.ValidString(all) || strings.ContainsRune(all, 0):
-		return errors.New("the reason or a name is not valid text; write it in UTF-8")
+func (s Silence) check(now time.Time) error {
+	// The minute allows for the caller's clock, from which the end may have been counted.
+	const longest = longestSilence*24*time.Hour + time.Minute
+	switch {
+	case !utf8.ValidString(s.Device) || strings.ContainsRune(s.Device, 0):
+		return errors.New("the device's name is not valid UTF-8 text; copy it from the list of devices")
 	case !s.EndsAt.After(s.StartsAt):
 		return errors.New("the silence would end before it starts; give a later end")
+	case now.Sub(s.StartsAt) > longest:
+		return fmt.Errorf("the silence would start more than %d days ago; check the year", longestSilence)
+	case s.EndsAt.Sub(s.StartsAt) > longest:
+		return fmt.Errorf("the silence would last more than %d days; give an earlier end, or retire a device that is gone for good", longestSilence)
 	}
 	return nil
 }
@@ -73,10 +79,15 @@ func (s Silences) End(ctx context.Context, id int64, by string) (Silence, error)
 		WHERE id = $1 AND ends_at > now() AND ended_by IS NULL RETURNING`+silenceColumns, id, by)
 }
 
-// During lists the silences that touch the window, in order of their start. An empty stream means all.
+const silencesDuring = `SELECT` + silenceColumns + `FROM reckon.silences WHERE ends_at > $1 AND starts_at < $2 AND ends_at > starts_at `
+
+// During lists a stream's silences that touch the window, in order of their start.
 // Window{From: now} gives those in force and those to come.
 func (s Silences) During(ctx context.Context, stream string, window Window) ([]Silence, error) {
-	return collect[Silence](ctx, s.db.pool, `SELECT`+silenceColumns+`FROM reckon.silences
-		WHERE $1 IN ('', stream) AND ends_at > $2 AND starts_at < $3 AND ends_at > starts_at ORDER BY starts_at, id`,
-		stream, window.from(), window.to())
+	return collect[Silence](ctx, s.db.pool, silencesDuring+`AND stream = $3 ORDER BY starts_at, id`, window.from(), window.to(), stream)
+}
+
+// AllDuring is During for every stream.
+func (s Silences) AllDuring(ctx context.Context, window Window) ([]Silence, error) {
+	return collect[Silence](ctx, s.db.pool, silencesDuring+`ORDER BY starts_at, id`, window.from(), window.to())
 }
