@@ -25,9 +25,6 @@ const (
 	Watchdog       = "watchdog"
 )
 
-// Checks lists every check.
-var Checks = []string{Freshness, Device, License, DeadLetters, Reconciliation, Backlog, Gap, Watchdog}
-
 // The statuses and severities.
 const (
 	Firing   = "firing"

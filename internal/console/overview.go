@@ -1,9 +1,6 @@
 package console
 
 import (
-	"context"
-	"time"
-
 	"golang.org/x/sync/errgroup"
 
 	"reckon/internal/store"
@@ -15,7 +12,6 @@ const (
 	// overviewQueries keeps one page from taking the connections that batches need.
 	overviewQueries = 3
 	listedCauses    = 5
-	namedDevices    = 3
 )
 
 type overviewPage struct {
@@ -72,55 +68,4 @@ func (p *overviewPage) judge(v *visit, states []streamState) {
 	if p.State.empty {
 		p.FirstSteps = firstStepsOf(v)
 	}
-}
-
-func (s *streamState) load(ctx context.Context, v *visit, stream string, window store.Window) (err error) {
-	s.settings = v.Config.Streams[stream]
-	if s.Standing, err = v.DB.Books().Standing(ctx, stream); err != nil {
-		return err
-	}
-	first, err := v.DB.Timeline(stream).FirstMinute(ctx)
-	if s.empty = first == nil; err != nil {
-		return err
-	}
-	if s.settings.MQTT != nil {
-		link, err := v.DB.Workers().BrokerLink(ctx, stream)
-		if err != nil {
-			return err
-		}
-		s.disconnected, s.brokerProblem = !link.Connected, link.Problem
-	}
-	if s.imbalance, err = v.DB.Audit(stream).Imbalance(ctx); err != nil {
-		return err
-	}
-	if s.counts, err = v.DB.Books().Tally(ctx, stream, window); err != nil {
-		return err
-	}
-	if !s.Configured {
-		return nil
-	}
-	if s.Devices, err = v.DB.Devices().Count(ctx, stream); err != nil {
-		return err
-	}
-	if s.Devices["down"]+s.Devices["late"] > 0 {
-		if s.worstDevices, err = v.DB.Devices().List(ctx, store.DeviceFilter{Stream: stream, Limit: namedDevices}); err != nil {
-			return err
-		}
-	}
-	if s.gaps, err = v.DB.Timeline(stream).Gaps(ctx, window, "", 1, 0); err != nil {
-		return err
-	}
-	if s.silences, err = v.DB.Silences().During(ctx, stream, store.Window{From: s.Now, To: s.Now.Add(time.Microsecond)}); err != nil {
-		return err
-	}
-	s.Causes, err = v.DB.Causes(stream).List(ctx)
-	return err
-}
-
-// DeviceCount is the devices that are not retired.
-func (s streamState) DeviceCount() (count int64) {
-	for _, inState := range s.Devices {
-		count += inState
-	}
-	return count - s.Devices["retired"]
 }

@@ -86,6 +86,3 @@ func (p *signalPage) setWindow(v *visit, w store.Window) {
 	p.Range.Window, p.CSV = w, v.linkWithin(w, path+"/readings.csv")
 	p.Earlier, p.Later, p.ZoomIn, p.ZoomOut = moved(-2, -2), moved(2, 2), moved(1, -1), moved(-2, 2)
 }
-
-// MessageLink returns the address of a message's trace.
-func (v *visit) MessageLink(seq int64) string { return v.Link(fmt.Sprintf("/messages/%d", seq)) }

@@ -66,3 +66,6 @@ func downloadPayload(v *visit) error {
 	_, _ = v.w.Write(trace.Message.Payload)
 	return nil
 }
+
+// MessageLink returns the address of a message's trace.
+func (v *visit) MessageLink(seq int64) string { return v.Link(fmt.Sprintf("/messages/%d", seq)) }

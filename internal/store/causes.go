@@ -50,8 +50,8 @@ func (c Causes) Closed(ctx context.Context, limit, offset int) ([]Problem, error
 		WHERE stream = $1 AND open = 0 ORDER BY last_seq DESC, id LIMIT $2 OFFSET $3`, c.stream, limit, offset)
 }
 
-// TrendSteps is the length of a trend.
-const TrendSteps = 24
+// trendSteps is the length of a trend.
+const trendSteps = 24
 
 // trendSample bounds what a trend reads. With more dead letters than this in a day, it covers less time.
 const trendSample = 30_000
@@ -76,11 +76,11 @@ func (c Causes) Trends(ctx context.Context, code decode.Code, devices []string) 
 		SELECT since, CASE WHEN $2 = '' THEN code ELSE device END,
 			least(width_bucket(date_part('epoch', arrived_at), date_part('epoch', since), date_part('epoch', now()), $5), $5) - 1, count(*)
 		FROM sample, start WHERE arrived_at >= since AND ($2 = '' OR code = $2 AND device = ANY($3))
-		GROUP BY 1, 2, 3`, c.stream, code, devices, trendSample, TrendSteps)
+		GROUP BY 1, 2, 3`, c.stream, code, devices, trendSample, trendSteps)
 	trends := Trends{Since: time.Now().Add(-24 * time.Hour), Counts: map[string][]int64{}}
 	for _, found := range cells {
 		if trends.Since = found.Since; trends.Counts[found.Key] == nil {
-			trends.Counts[found.Key] = make([]int64, TrendSteps)
+			trends.Counts[found.Key] = make([]int64, trendSteps)
 		}
 		trends.Counts[found.Key][found.Step] = found.Count
 	}

@@ -44,3 +44,12 @@ func collectOptional[T any](ctx context.Context, q querier, sql string, args ...
 	}
 	return &found[0], nil
 }
+
+// collectWide is collect for a query over many rows, which PostgreSQL would otherwise stop to compile.
+func collectWide[T any](ctx context.Context, db *DB, sql string, args ...any) (found []T, err error) {
+	err = db.snapshot(ctx, func(tx pgx.Tx) error {
+		found, err = collect[T](ctx, tx, sql, args...)
+		return err
+	})
+	return found, err
+}

@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 )
 
 // DeviceStates are the states of the view devices, those that need attention first.
@@ -73,13 +71,4 @@ func (d Devices) Retire(ctx context.Context, stream, device string) error {
 		return ErrNotFound
 	}
 	return err
-}
-
-// collectWide is collect for a query over many rows, which PostgreSQL would otherwise stop to compile.
-func collectWide[T any](ctx context.Context, db *DB, sql string, args ...any) (found []T, err error) {
-	err = db.snapshot(ctx, func(tx pgx.Tx) error {
-		found, err = collect[T](ctx, tx, sql, args...)
-		return err
-	})
-	return found, err
 }
