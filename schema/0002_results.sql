@@ -76,21 +76,27 @@ CREATE TABLE reckon.signals (
     UNIQUE (stream, device, name)
 );
 
+-- Names a batch among those of all streams. A stream's keys are in the order of its batches.
+CREATE FUNCTION reckon.batch_key(stream_id integer, batch_id bigint) RETURNS bigint
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN (stream_id::bigint << 40) + batch_id;
+
 -- No key and no foreign key: the ledger makes writes idempotent, and the recount checks them.
+-- A ninth column would add eight bytes to each row's header.
 CREATE TABLE reckon.facts (
     time timestamptz NOT NULL,
     signal_id bigint NOT NULL,
     seq bigint NOT NULL,
-    batch_id bigint NOT NULL,
+    batch_key bigint NOT NULL,
     value double precision,
-    stream_id integer NOT NULL,
     -- 0 client, 1 arrival, 2 assumed_utc, 3 adjusted. The view readings spells it out.
     time_source smallint NOT NULL,
     value_text text,
     quality text
 );
-CREATE INDEX facts_signal_time ON reckon.facts (signal_id, time);
-CREATE INDEX facts_batch ON reckon.facts (stream_id, batch_id);
+-- Its keys seldom repeat, so looking for repeats before each page split would be work in vain.
+CREATE INDEX facts_signal_time ON reckon.facts (signal_id, time) WITH (deduplicate_items = off);
+CREATE INDEX facts_batch ON reckon.facts (batch_key);
 
 CREATE TABLE reckon.dead_letters (
     seq bigint NOT NULL,

@@ -35,25 +35,27 @@ FROM reckon.extents;
 CREATE FUNCTION reckon.recount_rows(
     of_stream text, of_stream_id integer, segment bigint, from_seq bigint, to_seq bigint, first_batch bigint, last_batch bigint,
     early_from timestamptz, early_to timestamptz, late_from timestamptz, late_to timestamptz)
-RETURNS TABLE (seq bigint, arrived_at timestamptz, archive_hash integer, fact_hash integer, letter_hash integer, label text)
+RETURNS TABLE (source text, seq bigint, arrived_at timestamptz, archive_hash integer, fact_hash integer, letter_hash integer, label text)
 LANGUAGE sql STABLE AS $$
-    SELECT seq, arrived_at,
+    SELECT 'archive' AS source, seq, arrived_at,
         reckon.message_hash(seq, stream_ts, arrived_at, client_ts, retain::int + 2 * repeat::int + 4 * retained_repeat::int, topic, payload) AS archive_hash,
         NULL::integer AS fact_hash, NULL::integer AS letter_hash, NULL::text AS label
     FROM reckon.archive WHERE segment_id = segment AND seq >= from_seq AND seq < to_seq
     UNION ALL
-    SELECT seq, NULL, NULL, reckon.fact_hash(seq, time, signal_id, value, time_source, value_text, quality), NULL, NULL
+    SELECT 'facts', seq, NULL, NULL, reckon.fact_hash(seq, time, signal_id, value, time_source, value_text, quality), NULL, NULL
     FROM reckon.facts
-    WHERE stream_id = of_stream_id AND batch_id BETWEEN first_batch AND last_batch AND time >= early_from AND time < early_to
+    WHERE batch_key BETWEEN reckon.batch_key(of_stream_id, first_batch) AND reckon.batch_key(of_stream_id, last_batch)
+        AND time >= early_from AND time < early_to
     UNION ALL
-    SELECT seq, NULL, NULL, reckon.fact_hash(seq, time, signal_id, value, time_source, value_text, quality), NULL, NULL
+    SELECT 'facts', seq, NULL, NULL, reckon.fact_hash(seq, time, signal_id, value, time_source, value_text, quality), NULL, NULL
     FROM reckon.facts
-    WHERE stream_id = of_stream_id AND batch_id BETWEEN first_batch AND last_batch AND time >= late_from AND time < late_to
+    WHERE batch_key BETWEEN reckon.batch_key(of_stream_id, first_batch) AND reckon.batch_key(of_stream_id, last_batch)
+        AND time >= late_from AND time < late_to
     UNION ALL
-    SELECT seq, NULL, NULL, NULL, reckon.dead_letter_hash(seq, device, code, reason), NULL
+    SELECT 'dead_letters', seq, NULL, NULL, NULL, reckon.dead_letter_hash(seq, device, code, reason), NULL
     FROM reckon.dead_letters WHERE stream = of_stream AND seq >= from_seq AND seq < to_seq
     UNION ALL
-    SELECT generate_series(first_seq, next_seq - 1), NULL, NULL, NULL, NULL, outcome
+    SELECT 'outcome_runs', generate_series(first_seq, next_seq - 1), NULL, NULL, NULL, NULL, outcome
     FROM reckon.outcome_runs WHERE stream = of_stream AND first_seq >= from_seq AND first_seq < to_seq
 $$;
 
@@ -88,13 +90,18 @@ DECLARE
 BEGIN
     SELECT s.*, c.*, (SELECT id FROM reckon.streams WHERE name = of_stream) AS stream_id INTO STRICT b
     FROM reckon.spans s, reckon.cover(s.fact_times) c WHERE s.stream = of_stream AND s.batch_id = batch;
+    -- A sum for each table spares every fact the sums of the others.
     RETURN (
-        SELECT (count(archive_hash), sum(archive_hash), count(fact_hash), count(letter_hash),
-                coalesce(sum(coalesce(fact_hash, letter_hash)), 0) & 4294967295, count(label), count(archive_hash) - count(label))
+        WITH counted AS NOT MATERIALIZED (
+            SELECT * FROM reckon.recount_rows(of_stream, b.stream_id, b.segment_id, b.first_seq, b.next_seq, batch, batch,
+                b.early_from, b.early_to, b.late_from, b.late_to))
+        SELECT (a.n, a.sum, f.n, d.n, (f.sum + d.sum) & 4294967295, o.n, a.n - o.n)
             IS NOT DISTINCT FROM (b.next_seq - b.first_seq, b.archive_sum, b.facts, b.dead_letters,
                 b.result_sum & 4294967295, b.partial + b.dead + b.ignored + b.duplicate, b.stored)
-        FROM reckon.recount_rows(of_stream, b.stream_id, b.segment_id, b.first_seq, b.next_seq, batch, batch,
-            b.early_from, b.early_to, b.late_from, b.late_to));
+        FROM (SELECT count(*), sum(archive_hash) FROM counted WHERE source = 'archive') a (n, sum),
+            (SELECT count(*), coalesce(sum(fact_hash), 0) FROM counted WHERE source = 'facts') f (n, sum),
+            (SELECT count(*), coalesce(sum(letter_hash), 0) FROM counted WHERE source = 'dead_letters') d (n, sum),
+            (SELECT count(*) FROM counted WHERE source = 'outcome_runs') o (n));
 END $$;
 
 -- Fixes a window and counts what is not in the archive. Tallies are by the minute, so `received`

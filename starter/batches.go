@@ -13,11 +13,10 @@ import (
 )
 
 const (
-	// inFlight lets one batch be archived while the one before it is transformed.
-	inFlight = 2
-
 	idlePause = 250 * time.Millisecond
 	busyPause = 20 * time.Millisecond
+	// fullPause is longer, since the other batches in flight keep the stream busy.
+	fullPause = 80 * time.Millisecond
 	// restartAfter is how often a batch that is still open is started again. That does nothing
 	// unless Temporal has lost its workflow.
 	restartAfter = 3 * time.Second
@@ -89,14 +88,16 @@ func (s *batchStarter) awaitStarted(ctx context.Context) {
 
 // plan returns the batches that should be running, and when to look again.
 func plan(p store.Progress, interval time.Duration) (due []int64, pause time.Duration) {
-	due = p.Unfinished[:min(len(p.Unfinished), inFlight)]
+	due = p.Unfinished[:min(len(p.Unfinished), store.BatchesInFlight)]
 	wait := interval - p.SinceLastCut
 	switch {
 	case !p.Waiting:
 		return due, min(interval, idlePause)
-	case p.LastCapped && len(due) < inFlight, wait <= 0 && len(due) == 0:
+	case p.LastCapped && len(due) < store.BatchesInFlight, wait <= 0 && len(due) == 0:
 		return append(due, p.NextBatch), busyPause
-	case p.LastCapped, wait <= 0:
+	case p.LastCapped:
+		return due, fullPause
+	case wait <= 0:
 		return due, busyPause
 	}
 	return due, min(wait, idlePause)

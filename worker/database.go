@@ -8,8 +8,8 @@ import (
 )
 
 func (p *process) openDatabase(ctx context.Context, noMigrate bool) (err error) {
-	// A stream that is stuck holds a connection for each of two batches, a replay and the starter, and must leave enough for the rest.
-	size := 8 + 4*len(p.config.Streams)
+	// A stream that is stuck holds a connection for each batch in flight, a replay and the starter, and must leave enough for the rest.
+	size := 8 + (store.BatchesInFlight+2)*len(p.config.Streams)
 	if p.db, err = store.Connect(ctx, string(p.config.Database), size); err != nil {
 		return err
 	}

@@ -62,7 +62,7 @@ func TestAFrozenCopyIsEndedAndDamageIsFound(t *testing.T) {
 		return used, seq
 	}
 	const (
-		fact    = `reckon.facts WHERE seq = $1 AND stream_id = (SELECT id FROM reckon.streams WHERE name = 'plant')`
+		fact    = `reckon.facts WHERE seq = $1 AND signal_id IN (SELECT id FROM reckon.signals WHERE stream = 'plant')`
 		archive = `reckon.archive WHERE seq = $1 AND segment_id IN (SELECT id FROM reckon.segments WHERE stream = 'plant')`
 		letter  = `reckon.dead_letters WHERE seq = $1 AND stream = 'plant'`
 	)

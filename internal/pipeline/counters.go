@@ -37,7 +37,7 @@ func missing(last uint64, next decode.Counter) uint64 {
 }
 
 // saveCounts turns jumps in the producers' counters into gaps.
-func saveCounts(ctx context.Context, w *store.BatchWriter, counts []count) error {
+func saveCounts(ctx context.Context, senders store.Senders, counts []count) error {
 	if len(counts) == 0 {
 		return nil
 	}
@@ -45,7 +45,7 @@ func saveCounts(ctx context.Context, w *store.BatchWriter, counts []count) error
 	for _, c := range counts {
 		devices[c.Device] = struct{}{}
 	}
-	states, err := w.Counters(ctx, slices.Collect(maps.Keys(devices)))
+	states, err := senders.Counters(ctx, slices.Collect(maps.Keys(devices)))
 	if err != nil {
 		return err
 	}
@@ -64,5 +64,5 @@ func saveCounts(ctx context.Context, w *store.BatchWriter, counts []count) error
 		}
 		states[c.Device] = store.CounterState{Value: c.Value, ArrivedAt: c.arrivedAt}
 	}
-	return w.SaveCounters(ctx, states, gaps)
+	return senders.SaveCounters(ctx, states, gaps)
 }

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"reckon/internal/decode"
 	"reckon/internal/message"
@@ -11,20 +10,29 @@ import (
 )
 
 // streamReader reads one stream's messages, and keeps its compiled rules and metadata from batch to
-// batch. store.Results lets one batch at a time use it.
+// batch.
 type streamReader struct {
 	history      store.History
 	reader       *decode.Reader
 	rulesVersion int
 }
 
-func (p *Pipeline) reader(stream string) *streamReader {
+// takeReader returns the stream's reader for the caller alone, or a new one if that is in use.
+func (p *Pipeline) takeReader(stream string) *streamReader {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.readers[stream] == nil {
-		p.readers[stream] = &streamReader{}
+	reader := p.readers[stream]
+	if reader == nil {
+		return &streamReader{}
 	}
-	return p.readers[stream]
+	delete(p.readers, stream)
+	return reader
+}
+
+func (p *Pipeline) returnReader(stream string, reader *streamReader) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.readers[stream] = reader
 }
 
 func (r *streamReader) use(version store.RulesVersion) error {
@@ -54,74 +62,43 @@ func (r *streamReader) read(m *message.Message) (*decode.Result, error) {
 }
 
 // Transform turns the batch into facts and dead letters by the current rules. It returns
-// store.ErrNotItsTurn while the batch before it is not transformed.
+// store.ErrNotItsTurn if the batch before it is neither transformed nor being transformed.
 func (p *Pipeline) Transform(ctx context.Context, stream string, id int64) (store.Batch, error) {
-	reader := p.reader(stream)
 	batch, err := p.db.Results(stream).Transform(ctx, id, func(w *store.BatchWriter) error {
-		if err := reader.use(w.Rules); err != nil {
-			return err
-		}
-		messages, err := w.Messages(ctx, &reader.history)
-		if err != nil {
-			return err
-		}
 		var seen observations
-		for i := range messages {
-			m := &messages[i]
-			result, err := reader.read(m)
-			if err != nil {
-				return err
-			}
-			if err := w.Add(ctx, m, result); err != nil {
-				return err
-			}
-			if err := seen.add(ctx, w, m, result); err != nil {
-				return err
-			}
+		if err := p.readBatch(ctx, w, &seen); err != nil {
+			return err
 		}
 		return seen.save(ctx, w)
 	})
 	return batch, describe("transform", stream, id, err)
 }
 
-// observations is what live messages say about their senders. A replay adds nothing to it.
-type observations struct {
-	counts   []count
-	rebirths map[string]time.Time
-}
-
-func (o *observations) add(ctx context.Context, w *store.BatchWriter, m *message.Message, result *decode.Result) error {
-	if err := w.Sight(ctx, m, result.Sightings); err != nil {
-		return fmt.Errorf("note the devices: %w", err)
+func (p *Pipeline) readBatch(ctx context.Context, w *store.BatchWriter, seen *observations) error {
+	reader := p.takeReader(w.Batch.Stream)
+	defer p.returnReader(w.Batch.Stream, reader)
+	if err := reader.use(w.Rules); err != nil {
+		return err
 	}
-	for _, counter := range result.Counters {
-		o.counts = append(o.counts, count{counter, m.ArrivedAt})
+	messages, err := w.Messages(ctx, &reader.history)
+	if err != nil {
+		return err
 	}
-	if result.Rebirth != "" {
-		if o.rebirths == nil {
-			o.rebirths = map[string]time.Time{}
+	seen.sightings = make([]store.Sighting, 0, min(len(messages), mostObservations))
+	for i := range messages {
+		m := &messages[i]
+		result, err := reader.read(m)
+		if err != nil {
+			return err
 		}
-		o.rebirths[result.Rebirth] = m.ArrivedAt
-	}
-	const mostHeld = 50_000
-	if len(o.counts) >= mostHeld {
-		return o.save(ctx, w)
-	}
-	return nil
-}
-
-func (o *observations) save(ctx context.Context, w *store.BatchWriter) error {
-	if err := w.SaveSightings(ctx); err != nil {
-		return fmt.Errorf("note the devices: %w", err)
-	}
-	if err := saveCounts(ctx, w, o.counts); err != nil {
-		return fmt.Errorf("follow the producers' counters: %w", err)
-	}
-	if len(o.rebirths) > 0 {
-		if err := w.RequestRebirths(ctx, o.rebirths); err != nil {
-			return fmt.Errorf("ask for Sparkplug births: %w", err)
+		if err := w.Add(ctx, m, result); err != nil {
+			return err
+		}
+		if seen.add(m, result); seen.full() {
+			if err := seen.save(ctx, w); err != nil {
+				return err
+			}
 		}
 	}
-	*o = observations{}
 	return nil
 }

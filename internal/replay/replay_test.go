@@ -122,7 +122,7 @@ func TestRowsChangedByHandAreMended(t *testing.T) {
 		`INSERT INTO reckon.facts SELECT * FROM reckon.facts WHERE seq = 1`,
 		`UPDATE reckon.facts SET value = 'NaN', value_text = '' WHERE seq = 0`,
 		`WITH moved AS (DELETE FROM reckon.facts WHERE seq = 0 RETURNING *)
-			INSERT INTO reckon.facts SELECT '2001-01-01', signal_id, seq, batch_id, value, stream_id, time_source FROM moved`,
+			INSERT INTO reckon.facts SELECT '2001-01-01', signal_id, seq, batch_key, value, time_source FROM moved`,
 		`UPDATE reckon.facts SET seq = 77 WHERE seq = 3`,
 		`DELETE FROM reckon.dead_letters`,
 		`INSERT INTO reckon.dead_letters SELECT * FROM reckon.dead_letters`,

@@ -15,9 +15,8 @@ import (
 const archiveColumns = `seq, arrived_at, client_ts, qos, retain, topic, payload, raw_topic, stream_ts, repeat, retained_repeat`
 
 func copyToArchive(ctx context.Context, tx pgx.Tx, b *copyBuffer, segment int64, archivedAt time.Time, messages []message.Message) error {
-	b.reset()
-	for i := range messages {
-		m := &messages[i]
+	const target = `reckon.archive (` + archiveColumns + `, segment_id, archived_at)`
+	return copyRows(ctx, tx, b, target, messages, func(m *message.Message) {
 		b.row(13)
 		b.bigint(m.Seq)
 		b.instant(m.ArrivedAt)
@@ -44,8 +43,7 @@ func copyToArchive(ctx context.Context, tx pgx.Tx, b *copyBuffer, segment int64,
 		b.boolean(m.RetainedRepeat)
 		b.bigint(segment)
 		b.instant(archivedAt)
-	}
-	return b.send(ctx, tx, `reckon.archive (`+archiveColumns+`, segment_id, archived_at)`)
+	})
 }
 
 // readArchive returns the messages of one segment from first up to next, in order, each once.

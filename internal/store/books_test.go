@@ -14,8 +14,8 @@ func TestAFactWithAStraySeqIsBlamedOnItsOwnBatch(t *testing.T) {
 	for _, seq := range []int{-1, 0, 2, 77} {
 		rig := pipelinetest.New(t, `{batch: {max_messages: 1}}`)
 		rig.Send("kiln", "1", "2", "3")
-		rig.Exec(`INSERT INTO reckon.facts (time, signal_id, seq, batch_id, stream_id, time_source)
-			SELECT time, signal_id, $1, batch_id, stream_id, time_source FROM reckon.facts WHERE seq = 1`, seq)
+		rig.Exec(`INSERT INTO reckon.facts (time, signal_id, seq, batch_key, time_source)
+			SELECT time, signal_id, $1, batch_key, time_source FROM reckon.facts WHERE seq = 1`, seq)
 		const want = "Batch 1 (seq 1 to 1) does not balance: it has 2 facts where the ledger says 1."
 
 		recount := rig.Recount(pipelinetest.Stream)

@@ -19,12 +19,32 @@ func postgresMicros(t time.Time) int64 { return t.UnixMicro() - postgresEpoch }
 // interface, which costs more than reading the message did.
 type copyBuffer struct{ data []byte }
 
-func (b *copyBuffer) reset() {
+func (b *copyBuffer) empty() {
 	const largestKept = 16 << 20
 	if cap(b.data) > largestKept {
 		b.data = nil
 	}
-	b.data = append(b.data[:0], "PGCOPY\n\xff\r\n\x00\x00\x00\x00\x00\x00\x00\x00\x00"...)
+	b.data = b.data[:0]
+}
+
+// copyBytes is about the size of one COPY. More would only take memory.
+const copyBytes = 1 << 20
+
+// copyRows writes a row for each item into target, which is a table with its list of columns.
+func copyRows[T any](ctx context.Context, tx pgx.Tx, b *copyBuffer, target string, items []T, encode func(*T)) error {
+	const header = "PGCOPY\n\xff\r\n\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+	for len(items) > 0 {
+		b.empty()
+		for b.data = append(b.data, header...); len(items) > 0 && len(b.data) < copyBytes; items = items[1:] {
+			encode(&items[0])
+		}
+		b.row(math.MaxUint16)
+		if _, err := tx.Conn().PgConn().CopyFrom(ctx, bytes.NewReader(b.data), "COPY "+target+" FROM STDIN (FORMAT binary)"); err != nil {
+			b.data = nil // pgx may still be reading it
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *copyBuffer) row(columns uint16) { b.data = binary.BigEndian.AppendUint16(b.data, columns) }
@@ -36,11 +56,6 @@ func (b *copyBuffer) null() { b.length(-1) }
 func (b *copyBuffer) bigint(v int64) {
 	b.length(8)
 	b.data = binary.BigEndian.AppendUint64(b.data, uint64(v))
-}
-
-func (b *copyBuffer) integer(v int32) {
-	b.length(4)
-	b.data = binary.BigEndian.AppendUint32(b.data, uint32(v))
 }
 
 func (b *copyBuffer) smallint(v int16) {
@@ -73,13 +88,6 @@ func (b *copyBuffer) textOrNull(v string) {
 func (b *copyBuffer) bytea(v []byte) {
 	b.length(len(v))
 	b.data = append(b.data, v...)
-}
-
-// send copies the rows into target, which is a table with its list of columns.
-func (b *copyBuffer) send(ctx context.Context, tx pgx.Tx, target string) error {
-	b.row(math.MaxUint16)
-	_, err := tx.Conn().PgConn().CopyFrom(ctx, bytes.NewReader(b.data), "COPY "+target+" FROM STDIN (FORMAT binary)")
-	return err
 }
 
 func bit(v bool) byte {

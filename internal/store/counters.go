@@ -22,10 +22,10 @@ type SequenceGap struct {
 }
 
 // Counters returns the latest counter of each of the devices that has one.
-func (w *BatchWriter) Counters(ctx context.Context, devices []string) (map[string]CounterState, error) {
-	rows, err := w.tx.Query(ctx, `
+func (s Senders) Counters(ctx context.Context, devices []string) (map[string]CounterState, error) {
+	rows, err := s.w.tx.Query(ctx, `
 		SELECT c.device, c.value, c.arrived_at FROM unnest($2::text[]) d,
-			LATERAL (SELECT * FROM reckon.counters WHERE stream = $1 AND device = d LIMIT 1) c`, w.Batch.Stream, devices)
+			LATERAL (SELECT * FROM reckon.counters WHERE stream = $1 AND device = d LIMIT 1) c`, s.w.Batch.Stream, devices)
 	if err != nil {
 		return nil, err
 	}
@@ -41,45 +41,43 @@ func (w *BatchWriter) Counters(ctx context.Context, devices []string) (map[strin
 }
 
 // SaveCounters stores the devices' latest counters, and the gaps found on the way.
-func (w *BatchWriter) SaveCounters(ctx context.Context, states map[string]CounterState, gaps []SequenceGap) error {
+func (s Senders) SaveCounters(ctx context.Context, states map[string]CounterState, gaps []SequenceGap) error {
 	var devices []string
 	var values []int64
 	var arrivals []time.Time
 	for device, state := range states {
 		devices, values, arrivals = append(devices, device), append(values, int64(state.Value)), append(arrivals, state.ArrivedAt)
 	}
-	_, err := w.tx.Exec(ctx, `
+	_, err := s.w.tx.Exec(ctx, `
 		INSERT INTO reckon.counters (stream, device, value, arrived_at) SELECT $1, * FROM unnest($2::text[], $3::bigint[], $4::timestamptz[])
 		ON CONFLICT (stream, device) DO UPDATE SET value = excluded.value, arrived_at = excluded.arrived_at`,
-		w.Batch.Stream, devices, values, arrivals)
-	if err != nil || len(gaps) == 0 {
+		s.w.Batch.Stream, devices, values, arrivals)
+	if err != nil {
 		return err
 	}
-	b := &w.results.buffer
-	b.reset()
-	for _, gap := range gaps {
+	b := &s.w.buffer
+	return copyRows(ctx, s.w.tx, b, `reckon.gap_log (stream, device, kind, started_at, ended_at, missing, detail)`, gaps, func(gap *SequenceGap) {
 		b.row(7)
-		b.text(w.Batch.Stream)
+		b.text(s.w.Batch.Stream)
 		b.text(gap.Device)
 		b.text("sequence")
 		b.instant(gap.From)
 		b.instant(gap.To)
 		b.bigint(gap.Missing)
 		b.text(gap.Detail)
-	}
-	return b.send(ctx, w.tx, `reckon.gap_log (stream, device, kind, started_at, ended_at, missing, detail)`)
+	})
 }
 
 // RequestRebirths asks Sparkplug nodes for a birth, by their command topic and the arrival of the
 // message that needed one. A node is asked once in 30 seconds at most, and not about old messages.
-func (w *BatchWriter) RequestRebirths(ctx context.Context, needs map[string]time.Time) error {
+func (s Senders) RequestRebirths(ctx context.Context, needs map[string]time.Time) error {
 	var batch pgx.Batch
 	for topic, arrivedAt := range needs {
 		batch.Queue(`
 			INSERT INTO reckon.rebirth_requests AS r (stream, topic) SELECT $1::text, $2::text
 			WHERE $3 > now() - interval '1 hour' AND octet_length($2) <= 2048
 			ON CONFLICT (stream, topic) DO UPDATE SET requested_at = now(), sent = false
-			WHERE r.requested_at < least(now() - interval '30 seconds', $3)`, w.Batch.Stream, topic, arrivedAt)
+			WHERE r.requested_at < least(now() - interval '30 seconds', $3)`, s.w.Batch.Stream, topic, arrivedAt)
 	}
-	return w.tx.SendBatch(ctx, &batch).Close()
+	return s.w.tx.SendBatch(ctx, &batch).Close()
 }

@@ -79,9 +79,10 @@ func (w *LogWriter) claim(ctx context.Context) (claimed []message.Message, more 
 	if err != nil {
 		return nil, false, err
 	}
-	if claimed, err = scanMessages(rows, 0); err != nil {
+	if claimed, err = scanMessages(rows, w.log.lastClaim); err != nil {
 		return nil, false, err
 	}
+	w.log.lastClaim = len(claimed)
 	if !slices.IsSortedFunc(claimed, bySeq) {
 		slices.SortFunc(claimed, bySeq)
 	}

@@ -39,6 +39,8 @@ type DB struct {
 	mu      sync.Mutex
 	logs    map[string]*Log
 	writers map[string]*Results
+
+	spareRooms chan *writerRoom
 }
 
 // Connect opens a pool of up to size connections, unless the URL sets pool_max_conns, and checks
@@ -71,7 +73,7 @@ func Connect(ctx context.Context, url string, size int) (*DB, error) {
 	if err != nil {
 		return nil, explainConnect(&server.Config, err)
 	}
-	db := &DB{pool: pool, logs: map[string]*Log{}, writers: map[string]*Results{}}
+	db := &DB{pool: pool, logs: map[string]*Log{}, writers: map[string]*Results{}, spareRooms: make(chan *writerRoom, BatchesInFlight)}
 	if err := db.checkServer(ctx); err != nil {
 		pool.Close()
 		return nil, err

@@ -19,16 +19,14 @@ func (w *BatchWriter) addLetter(seq int64, letter decode.DeadLetter) {
 	v.deadLetters++
 	v.sum += int64(deadLetterHash(seq, &letter))
 	w.letters = append(w.letters, pendingLetter{DeadLetter: letter, seq: seq})
-	w.heldBytes += len(letter.Reason)
+	w.letterBytes += entryBytes + len(letter.Reason)
 }
 
 func (w *BatchWriter) flushLetters(ctx context.Context) error {
-	if len(w.letters) == 0 {
-		return nil
-	}
-	b := &w.results.buffer
-	b.reset()
-	for _, letter := range w.letters {
+	const target = `reckon.dead_letters (seq, segment_id, arrived_at, stream, device, code, reason, dismissal_id)`
+	b, letters := &w.buffer, w.letters
+	w.letters, w.letterBytes = w.letters[:0], 0
+	return copyRows(ctx, w.tx, b, target, letters, func(letter *pendingLetter) {
 		b.row(8)
 		b.bigint(letter.seq)
 		b.bigint(w.Batch.SegmentID)
@@ -42,9 +40,7 @@ func (w *BatchWriter) flushLetters(ctx context.Context) error {
 		} else {
 			b.null()
 		}
-	}
-	w.letters = w.letters[:0]
-	return b.send(ctx, w.tx, `reckon.dead_letters (seq, segment_id, arrived_at, stream, device, code, reason, dismissal_id)`)
+	})
 }
 
 // DeadLetter is an open dead letter with its message. Topic and Payload are nil if the archive has lost it.

@@ -20,6 +20,7 @@ const (
 	invalidAuthorization  = "28000"
 	invalidPassword       = "28P01"
 	invalidCatalogName    = "3D000"
+	deadlockDetected      = "40P01"
 	insufficientPrivilege = "42501"
 	undefinedTable        = "42P01"
 	lockNotAvailable      = "55P03"

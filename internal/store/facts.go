@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -12,62 +11,81 @@ import (
 	"reckon/internal/decode"
 )
 
-type pendingFact struct {
-	decode.Fact
-	seq    int64
-	signal *signal
-}
-
 // refusedFact is a fact that PostgreSQL would not take, with the dead letter that stands for it.
 type refusedFact struct {
-	pendingFact
+	decode.Fact
+	seq    int64
 	letter decode.DeadLetter
 }
 
-// factRef is what gets sorted, since a pendingFact is large.
-type factRef struct {
-	signalID int64
-	index    int32
-	hash     int32
-}
-
-func (w *BatchWriter) flushFacts(ctx context.Context) error {
-	r := w.results
-	if len(r.facts) == 0 {
+// writeFacts writes the held rows. It waits for the batch's turn only if some signal has no id yet.
+func (w *BatchWriter) writeFacts(ctx context.Context) error {
+	if len(w.facts.rows) == 0 {
 		return nil
 	}
-	if err := r.signals.resolve(ctx, w.tx, r.stream, r.facts); err != nil {
+	if err := w.identifySignals(ctx); err != nil {
 		return err
 	}
-	refs := make([]factRef, len(r.facts))
-	for i := range r.facts {
-		f := &r.facts[i]
-		refs[i] = factRef{signalID: f.signal.ID, index: int32(i), hash: factHash(f.seq, f.signal.ID, &f.Fact)}
-		v := w.verdict(f.seq)
-		v.facts++
-		v.sum += int64(refs[i].hash)
-		w.factDays.add(f.Time)
+	for i := range w.facts.rows {
+		row := &w.facts.rows[i]
+		w.count(row, +1)
+		w.factDays.add(time.UnixMicro(row.unixMicros))
 	}
+	defer w.facts.dropRows()
 	// In this order each index page is visited once, and a signal's readings lie together.
-	slices.SortFunc(refs, func(a, b factRef) int {
-		if a.signalID != b.signalID {
-			return cmp.Compare(a.signalID, b.signalID)
-		}
-		return int(a.index - b.index)
-	})
-	err := w.copyAccepted(ctx, refs)
-	clear(r.facts)
-	r.facts = r.facts[:0]
-	return err
+	return w.copyAccepted(ctx, w.facts.bySignal())
 }
+
+func (w *BatchWriter) identifySignals(ctx context.Context) error {
+	r := w.results
+	if !w.hasTurn {
+		if err := r.turn.take(ctx); err != nil {
+			return err
+		}
+		identified := r.signals.identify(&w.facts)
+		if r.turn.release(); identified {
+			return nil
+		}
+	}
+	return w.resolveSignals(ctx)
+}
+
+func (w *BatchWriter) resolveSignals(ctx context.Context) error {
+	if err := w.takeTurn(ctx); err != nil {
+		return err
+	}
+	return w.results.signals.resolve(ctx, w.tx, w.results.stream, &w.facts)
+}
+
+// flushFacts writes the held rows and what they show of their signals, and leaves w with the turn.
+func (w *BatchWriter) flushFacts(ctx context.Context) error {
+	defer w.facts.reset()
+	if err := w.writeFacts(ctx); err != nil {
+		return err
+	}
+	if w.hasTurn && len(w.facts.hints) == 0 {
+		return nil
+	}
+	return w.resolveSignals(ctx)
+}
+
+// count adds a fact to its message's verdict, or takes it off.
+func (w *BatchWriter) count(row *heldFact, sign int64) {
+	f, v := w.facts.fact(row), &w.verdicts[row.message]
+	v.facts += sign
+	v.sum += sign * int64(factHash(w.seqOf(row), w.facts.signals[row.signal].id, &f))
+}
+
+func (w *BatchWriter) seqOf(row *heldFact) int64 { return w.Batch.FirstSeq + int64(row.message) }
 
 // copyAccepted writes the facts. One that PostgreSQL refuses fails the whole COPY, so it is found
 // by halving, and becomes a dead letter.
-func (w *BatchWriter) copyAccepted(ctx context.Context, refs []factRef) error {
+func (w *BatchWriter) copyAccepted(ctx context.Context, places []int32) error {
 	if _, err := w.tx.Exec(ctx, `SAVEPOINT facts`); err != nil {
 		return err
 	}
-	err := w.copyFacts(ctx, refs)
+	const target = `reckon.facts (time, signal_id, seq, batch_key, value, time_source, value_text, quality)`
+	err := copyRows(ctx, w.tx, &w.buffer, target, places, func(place *int32) { w.encode(&w.facts.rows[*place]) })
 	complaint, refused := refusal(err)
 	if !refused {
 		if err == nil {
@@ -78,52 +96,48 @@ func (w *BatchWriter) copyAccepted(ctx context.Context, refs []factRef) error {
 	if _, err := w.tx.Exec(ctx, `ROLLBACK TO facts; RELEASE facts`); err != nil {
 		return err
 	}
-	if len(refs) == 1 {
-		w.reject(refs[0], complaint)
+	if len(places) == 1 {
+		w.reject(&w.facts.rows[places[0]], complaint)
 		return nil
 	}
-	if err := w.copyAccepted(ctx, refs[:len(refs)/2]); err != nil {
+	if err := w.copyAccepted(ctx, places[:len(places)/2]); err != nil {
 		return err
 	}
-	return w.copyAccepted(ctx, refs[len(refs)/2:])
+	return w.copyAccepted(ctx, places[len(places)/2:])
 }
 
-func (w *BatchWriter) reject(ref factRef, complaint string) {
-	f := &w.results.facts[ref.index]
-	v := w.verdict(f.seq)
-	v.facts--
-	v.sum -= int64(ref.hash)
+func (w *BatchWriter) reject(row *heldFact, complaint string) {
+	w.count(row, -1)
+	v := &w.verdicts[row.message]
 	v.outcome = decode.Partial
 	if v.facts == 0 {
 		v.outcome = decode.Dead
 	}
-	letter := decode.Rejected(f.Fact, complaint)
-	w.addLetter(f.seq, letter)
-	w.refused = append(w.refused, refusedFact{*f, letter})
+	f, seq := w.facts.fact(row), w.seqOf(row)
+	letter := decode.Rejected(f, complaint)
+	w.addLetter(seq, letter)
+	w.refused = append(w.refused, refusedFact{f, seq, letter})
 }
 
-func (w *BatchWriter) copyFacts(ctx context.Context, refs []factRef) error {
-	b := &w.results.buffer
-	b.reset()
-	for _, ref := range refs {
-		f := &w.results.facts[ref.index]
-		b.row(9)
-		b.instant(f.Time)
-		b.bigint(ref.signalID)
-		b.bigint(f.seq)
-		b.bigint(w.batchOf(f.seq))
-		if f.HasValue {
-			b.double(f.Value)
-		} else {
-			b.null()
-		}
-		b.integer(w.streamID)
-		b.smallint(int16(f.TimeSource))
-		b.textOrNull(f.Text)
-		b.textOrNull(string(f.Quality))
+func (w *BatchWriter) encode(row *heldFact) {
+	b, traits, seq := &w.buffer, &w.facts.traits[row.traits], w.seqOf(row)
+	b.row(8)
+	b.bigint(row.unixMicros - postgresEpoch)
+	b.bigint(w.facts.signals[row.signal].id)
+	b.bigint(seq)
+	b.bigint(w.batchKey(w.batchOf(seq)))
+	if traits.hasValue {
+		b.double(row.value)
+	} else {
+		b.null()
 	}
-	return b.send(ctx, w.tx, `reckon.facts (time, signal_id, seq, batch_id, value, stream_id, time_source, value_text, quality)`)
+	b.smallint(int16(traits.timeSource))
+	b.textOrNull(w.facts.text(row))
+	b.textOrNull(string(traits.quality))
 }
+
+// batchKey is the twin of reckon.batch_key.
+func (w *BatchWriter) batchKey(batchID int64) int64 { return int64(w.streamID)<<40 + batchID }
 
 // factWindows returns up to two ranges of time that hold the facts of some batches. Only a bound on
 // time keeps a query out of a hypertable's other chunks.

@@ -11,8 +11,8 @@ import (
 // read them back. The recount still checks the archived rows against their checksum.
 type freshMessages struct {
 	mu sync.Mutex
-	// Two batches are in flight at most. One that went to another worker is overwritten.
-	slots [2]freshBatch
+	// A batch that went to another worker is overwritten.
+	slots [BatchesInFlight]freshBatch
 }
 
 type freshBatch struct {

@@ -49,8 +49,7 @@ func (c *landingColumns) encode(messages []message.Message) [][]byte {
 
 func startArray(b *copyBuffer, elementOID, length int) {
 	const dimensions, flags, lowerBound = 1, 0, 1
-	b.reset()
-	b.data = b.data[:0]
+	b.empty()
 	for _, word := range [...]int{dimensions, flags, elementOID, length, lowerBound} {
 		b.length(word)
 	}

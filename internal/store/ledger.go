@@ -66,6 +66,10 @@ func lockBatch(ctx context.Context, tx pgx.Tx, stream string, id int64) (Batch, 
 	return batch, nil
 }
 
+// BatchesInFlight is how many of a stream's batches are under way in a backlog. With three, one can be
+// archived or recounted while two write their facts.
+const BatchesInFlight = 3
+
 // Progress is what the starter needs to know of a stream.
 type Progress struct {
 	NextBatch int64

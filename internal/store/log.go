@@ -26,6 +26,8 @@ type Log struct {
 	rulesVersion int
 	buffer       copyBuffer
 	unvacuumed   int
+	// lastClaim is the best guess at the size of the next.
+	lastClaim int
 }
 
 // Log returns the sequencer of a stream.

@@ -4,28 +4,39 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
+	"time"
 
 	"github.com/jackc/pgx/v5"
-
-	"reckon/internal/decode"
-	"reckon/internal/message"
 )
 
 // ErrNotItsTurn means that an earlier batch of the stream has yet to be transformed.
 var ErrNotItsTurn = errors.New("an earlier batch is not transformed yet")
 
-// Results writes what a stream's messages became. Only one transaction does so at a time, across all workers.
+// errOutdated means that the rules or the batch changed while the batch was being read.
+var errOutdated = errors.New("the batch must be read again")
+
+// Results writes what a stream's messages became.
+//
+// Writing the facts is most of the work, so a batch may do that while the one before it is still being
+// written. All else waits for its turn: that batch has committed, and this one holds the lock on the
+// stream's results. So batches commit in order, across all workers.
 type Results struct {
 	db     *DB
 	stream string
+	// collidedAt is when running ahead last went wrong, in Unix seconds.
+	collidedAt atomic.Int64
 
-	// turn guards what follows.
+	// turn guards the caches. While it is free, they hold only what is committed.
 	turn    turn
 	signals signalCache
 	devices deviceCache
-	buffer  copyBuffer
-	facts   []pendingFact
 }
+
+// cautionAfterCollision is how long batches then run one at a time. A batch that runs ahead can take a
+// lock that the one before it needs, such as that on a new TimescaleDB chunk or on a row that a user's
+// trigger updates, and it leaves dead rows if that one fails.
+const cautionAfterCollision = 5 * time.Minute
 
 // Results returns the writer of a stream's facts and dead letters.
 func (db *DB) Results(stream string) *Results {
@@ -38,177 +49,148 @@ func (db *DB) Results(stream string) *Results {
 }
 
 // Transform lets fn read a batch that was just cut, and commits what fn added together with the
-// ledger's totals. It does nothing to a batch that is past that state. One fn runs at a time per stream.
+// ledger's totals. It does nothing to a batch that is past that state. fn may run more than once,
+// and beside the fn of another batch.
 func (r *Results) Transform(ctx context.Context, id int64, fn func(*BatchWriter) error) (Batch, error) {
-	return r.write(ctx, id, func(w *BatchWriter) error {
-		if w.Batch.State != Cut {
-			return nil
-		}
-		var overtaking bool
-		err := w.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM reckon.batches WHERE stream = $1 AND id = $2::bigint - 1 AND state = 'cut')`,
-			r.stream, id).Scan(&overtaking)
-		if err != nil {
+	for {
+		var batch Batch
+		cautious := time.Since(time.Unix(r.collidedAt.Load(), 0)) < cautionAfterCollision
+		err := r.write(ctx, func(w *BatchWriter) (err error) {
+			if err := w.transform(ctx, id, cautious, fn); err != nil {
+				return err
+			}
+			batch, err = readBatch(ctx, w.tx, r.stream, id)
 			return err
+		})
+		if sqlState(err) == deadlockDetected && !cautious {
+			r.collidedAt.Store(time.Now().Unix())
+		} else if !errors.Is(err, errOutdated) {
+			return batch, err
 		}
-		if overtaking {
-			return ErrNotItsTurn
-		}
-		if err := fn(w); err != nil {
-			return err
-		}
-		return w.finish(ctx)
-	})
-}
-
-// write runs fn with the stream's results and one batch locked, and returns the batch as fn left it.
-func (r *Results) write(ctx context.Context, id int64, fn func(*BatchWriter) error) (Batch, error) {
-	var batch Batch
-	err := r.locked(ctx, func(w *BatchWriter) (err error) {
-		if w.Batch, err = lockBatch(ctx, w.tx, r.stream, id); err != nil {
-			return err
-		}
-		w.verdicts = make([]verdict, w.Batch.NextSeq-w.Batch.FirstSeq)
-		w.batchOf = func(int64) int64 { return id }
-		if err := fn(w); err != nil {
-			return err
-		}
-		batch, err = readBatch(ctx, w.tx, r.stream, id)
-		return err
-	})
-	return batch, err
+	}
 }
 
 // locked runs fn in a transaction that holds the stream's results. fn points the writer at its messages.
 func (r *Results) locked(ctx context.Context, fn func(*BatchWriter) error) error {
-	if err := r.turn.take(ctx); err != nil {
-		return err
-	}
-	defer r.turn.release()
-	committed := false
-	defer func() {
-		// Also after a panic: the cache may hold ids that were never committed.
-		r.facts = r.facts[:0]
-		if !committed && r.signals.unsaved {
-			r.signals = signalCache{}
-		}
-		r.signals.unsaved = false
-		r.devices.settle(committed)
-	}()
-	err := r.db.write(ctx, func(tx pgx.Tx) (err error) {
-		w := &BatchWriter{results: r, tx: tx, tally: minuteTally{}}
-		err = tx.QueryRow(ctx, `SELECT id, pg_advisory_xact_lock(hashtext('reckon.results'), id) FROM reckon.streams WHERE name = $1`, r.stream).
-			Scan(&w.streamID, nil)
-		if err != nil {
-			return fmt.Errorf("lock the stream's results: %w", err)
-		}
-		if w.Rules, err = currentRules(ctx, tx, r.stream); err != nil {
+	return r.write(ctx, func(w *BatchWriter) error {
+		if err := w.lockResults(ctx); err != nil {
 			return err
 		}
-		r.signals.renew(w.Rules.Version)
+		return fn(w)
+	})
+}
+
+// write runs fn in a transaction, and gives up the turn afterwards if fn took it.
+func (r *Results) write(ctx context.Context, fn func(*BatchWriter) error) error {
+	w := newBatchWriter(r)
+	committed := false
+	// Also after a panic: the caches may hold ids that were never committed.
+	defer func() {
+		if w.hasTurn {
+			r.signals.settle(committed)
+			r.devices.settle(committed)
+			r.turn.release()
+		}
+		w.close()
+	}()
+	err := r.db.write(ctx, func(tx pgx.Tx) error {
+		w.tx = tx
+		if err := tx.QueryRow(ctx, `SELECT id FROM reckon.streams WHERE name = $1`, r.stream).Scan(&w.streamID); err != nil {
+			return fmt.Errorf("find the stream: %w", err)
+		}
 		return fn(w)
 	})
 	committed = err == nil
 	return err
 }
 
-// BatchWriter takes the results of one batch. It is valid until its transaction ends.
-type BatchWriter struct {
-	Batch Batch
-	// Rules are the stream's current ones.
-	Rules RulesVersion
+// transformKey names the lock that a batch's Transform holds. It keeps a twin out, and the next batch waits on it.
+const transformKey = `hashtextextended('reckon.transform/' || $1::text, $2)`
 
-	results   *Results
-	tx        pgx.Tx
-	streamID  int32
-	verdicts  verdicts
-	batchOf   func(seq int64) int64
-	letters   []pendingLetter
-	refused   []refusedFact
-	heldBytes int
-	factDays  dayset
-	tally     minuteTally
+func (w *BatchWriter) transform(ctx context.Context, id int64, cautious bool, fn func(*BatchWriter) error) (err error) {
+	stream := w.results.stream
+	if _, err := w.tx.Exec(ctx, `SELECT pg_advisory_xact_lock(`+transformKey+`)`, stream, id); err != nil {
+		return fmt.Errorf("lock batch %d: %w", id, err)
+	}
+	if w.Batch, err = readBatch(ctx, w.tx, stream, id); err != nil || w.Batch.State != Cut {
+		return err
+	}
+	if !cautious {
+		if err := w.tx.QueryRow(ctx, `SELECT NOT pg_try_advisory_xact_lock_shared(`+transformKey+`)`, stream, id-1).Scan(&w.ahead); err != nil {
+			return err
+		}
+	}
+	if !w.ahead {
+		if err := w.awaitPrevious(ctx); err != nil {
+			return err
+		}
+	}
+	if w.Rules, err = currentRules(ctx, w.tx, stream); err != nil {
+		return err
+	}
+	w.verdicts = make(verdicts, w.Batch.NextSeq-w.Batch.FirstSeq)
+	w.batchOf = func(int64) int64 { return id }
+	if err := fn(w); err != nil {
+		return err
+	}
+	return w.finish(ctx)
 }
 
-// Rows are written in chunks, since a small batch of gzipped arrays can hold millions of values.
-// The more readings of a signal a chunk holds, the cheaper each is to index.
-const (
-	chunkRows  = 64_000
-	chunkBytes = 8 << 20
-)
-
-// Messages returns the batch's archived messages, and points history at this transaction.
-func (w *BatchWriter) Messages(ctx context.Context, history *History) ([]message.Message, error) {
-	history.use(ctx, w.tx, w.Batch.Stream)
-	if fresh := w.results.db.Log(w.Batch.Stream).fresh.take(w.Batch); fresh != nil {
-		return fresh, nil
+// awaitPrevious waits while the batch before is being transformed, and returns ErrNotItsTurn unless it then is.
+// It waits in PostgreSQL, which can therefore tell a deadlock.
+func (w *BatchWriter) awaitPrevious(ctx context.Context) error {
+	var steps pgx.Batch
+	var waiting bool
+	steps.Queue(`SELECT pg_advisory_xact_lock_shared(`+transformKey+`)`, w.Batch.Stream, w.Batch.ID-1)
+	steps.Queue(`SELECT EXISTS (SELECT FROM reckon.batches WHERE stream = $1 AND id = $2 AND state = 'cut')`, w.Batch.Stream, w.Batch.ID-1).
+		QueryRow(func(row pgx.Row) error { return row.Scan(&waiting) })
+	if err := w.tx.SendBatch(ctx, &steps).Close(); err != nil {
+		return fmt.Errorf("wait for the batch before: %w", err)
 	}
-	messages, err := readArchive(ctx, w.tx, w.Batch.SegmentID, w.Batch.FirstSeq, w.Batch.NextSeq)
-	if err != nil {
-		return nil, fmt.Errorf("read the archive: %w", err)
+	if waiting {
+		return ErrNotItsTurn
 	}
-	return messages, nil
-}
-
-// Add takes a copy of what one message of the batch gave.
-func (w *BatchWriter) Add(ctx context.Context, m *message.Message, result *decode.Result) error {
-	if w.hold(m, result); !w.full() {
-		return nil
-	}
-	return w.flush(ctx)
-}
-
-func (w *BatchWriter) hold(m *message.Message, result *decode.Result) {
-	*w.verdict(m.Seq) = verdict{outcome: result.Outcome, arrivedAt: m.ArrivedAt, rulesVersion: int64(w.Rules.Version)}
-	r := w.results
-	for i := range result.Facts {
-		fact := &result.Facts[i]
-		r.facts = append(r.facts, pendingFact{Fact: *fact, seq: m.Seq})
-		w.heldBytes += len(fact.Signal) + len(fact.Text)
-	}
-	for _, letter := range result.DeadLetters {
-		w.addLetter(m.Seq, letter)
-	}
-}
-
-func (w *BatchWriter) full() bool {
-	return len(w.results.facts)+len(w.letters) >= chunkRows || w.heldBytes >= chunkBytes
-}
-
-func (w *BatchWriter) verdict(seq int64) *verdict { return &w.verdicts[seq-w.Batch.FirstSeq] }
-
-func (w *BatchWriter) flush(ctx context.Context) error {
-	if err := w.flushFacts(ctx); err != nil {
-		return fmt.Errorf("write facts: %w", err)
-	}
-	if err := w.flushLetters(ctx); err != nil {
-		return fmt.Errorf("write dead letters: %w", err)
-	}
-	w.heldBytes, w.refused = 0, nil
 	return nil
 }
 
-// finish writes the rest, and books the totals. They come from the verdicts, never from the tables.
-// A message with no verdict gets none here, so that the recount finds it.
-func (w *BatchWriter) finish(ctx context.Context) error {
-	if err := w.flush(ctx); err != nil {
+// takeTurn ends the part of a Transform that may run beside others.
+func (w *BatchWriter) takeTurn(ctx context.Context) error {
+	if w.hasTurn {
+		return nil
+	}
+	if w.ahead {
+		err := w.awaitPrevious(ctx)
+		if errors.Is(err, ErrNotItsTurn) {
+			w.results.collidedAt.Store(time.Now().Unix())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	readBy := w.Rules.Version
+	if err := w.lockResults(ctx); err != nil {
 		return err
 	}
-	for i := range w.verdicts {
-		w.tally.count(&w.verdicts[i], +1)
+	batch, err := lockBatch(ctx, w.tx, w.Batch.Stream, w.Batch.ID)
+	if err == nil && (w.Rules.Version != readBy || batch.State != Cut || batch.Generation != w.Batch.Generation) {
+		return errOutdated
 	}
-	totals, resultMarks := w.verdicts.totals()
-	var runs outcomeRuns
-	runs.add(w.Batch.FirstSeq, w.verdicts)
-	var batch pgx.Batch
-	runs.queue(&batch, w.Batch.Stream)
-	batch.Queue(`
-		UPDATE reckon.batches SET state = 'transformed', transformed_at = clock_timestamp(), rules_version = $3,
-			stored = $4, partial = $5, dead = $6, ignored = $7, duplicate = $8, facts = $9, dead_letters = $10,
-			result_sum = $11, result_marks = $12, fact_times = $13, verdicts = $14
-		WHERE stream = $1 AND id = $2`,
-		w.Batch.Stream, w.Batch.ID, w.Rules.Version,
-		totals.Stored, totals.Partial, totals.Dead, totals.Ignored, totals.Duplicate, totals.Facts, totals.DeadLetters,
-		resultMarks.sum(), []byte(resultMarks), w.factDays.ranges(), w.verdicts.encode())
-	w.tally.queue(&batch, w.Batch.Stream)
-	return w.tx.SendBatch(ctx, &batch).Close()
+	return err
+}
+
+// lockResults takes the stream's results and the caches, and reads the rules, which cannot change from here on.
+func (w *BatchWriter) lockResults(ctx context.Context) (err error) {
+	r := w.results
+	if _, err := w.tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('reckon.results'), $1)`, w.streamID); err != nil {
+		return fmt.Errorf("lock the stream's results: %w", err)
+	}
+	if err := r.turn.take(ctx); err != nil {
+		return err
+	}
+	w.hasTurn = true
+	if w.Rules, err = currentRules(ctx, w.tx, r.stream); err != nil {
+		return err
+	}
+	r.signals.renew(w.Rules.Version)
+	return nil
 }

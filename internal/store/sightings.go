@@ -9,13 +9,11 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"reckon/internal/decode"
-	"reckon/internal/message"
 )
 
 const (
 	// cachedDevices bounds the cache. What it forgets is looked up again.
 	cachedDevices = 300_000
-	heldSightings = 50_000
 	// never is -infinity in PostgreSQL's microseconds.
 	never = math.MinInt64
 	// noRoute stands for an import, which starts no watch: its devices may have been scrapped long ago. Its hashes are 0.
@@ -69,38 +67,48 @@ func (c *deviceCache) settle(committed bool) {
 	c.unsaved, c.begun = false, false
 }
 
-// Sight notes what a live message shows of its devices. SaveSightings must follow.
-func (w *BatchWriter) Sight(ctx context.Context, m *message.Message, sightings []decode.Sighting) error {
-	c := &w.results.devices
+// Senders notes what a batch's messages show of those who sent them.
+type Senders struct{ w *BatchWriter }
+
+// Senders first writes what was added and waits for the batch's turn, since each batch builds on the notes of the last.
+func (w *BatchWriter) Senders(ctx context.Context) (Senders, error) { return Senders{w}, w.flush(ctx) }
+
+// Sighting is what a live message shows of one device.
+type Sighting struct {
+	decode.Sighting
+	Seq       int64
+	ArrivedAt time.Time
+}
+
+// SaveSightings takes sightings in the order of their messages.
+func (s Senders) SaveSightings(ctx context.Context, sightings []Sighting) error {
+	w, c := s.w, &s.w.results.devices
 	if !c.begun {
 		if err := c.begin(ctx, w); err != nil {
 			return err
 		}
 	}
-	if len(sightings) == 0 {
-		return nil
-	}
-	at, timed, imported := c.timeOf(m, w.Batch.CutAt)
 	for i := range sightings {
-		s := &sightings[i]
-		route := s.Route
-		if imported {
-			route = noRoute
-		}
-		device := c.hold(s.Device, route)
-		c.places++
-		switch {
-		case !timed:
-		case s.Died:
-			c.deaths[s.Device] = death{at, c.places}
-		default:
-			device.seen, device.place = max(device.seen, at.UnixMicro()-postgresEpoch), c.places
-		}
+		c.note(&sightings[i], w.Batch.CutAt)
 	}
-	if len(c.held) < heldSightings {
-		return nil
+	return c.save(ctx, w.tx, w.Batch.Stream)
+}
+
+func (c *deviceCache) note(s *Sighting, cutAt time.Time) {
+	at, timed, imported := c.timeOf(s, cutAt)
+	route := s.Route
+	if imported {
+		route = noRoute
 	}
-	return w.SaveSightings(ctx)
+	device := c.hold(s.Device, route)
+	c.places++
+	switch {
+	case !timed:
+	case s.Died:
+		c.deaths[s.Device] = death{at, c.places}
+	default:
+		device.seen, device.place = max(device.seen, at.UnixMicro()-postgresEpoch), c.places
+	}
 }
 
 func (c *deviceCache) begin(ctx context.Context, w *BatchWriter) (err error) {
@@ -117,17 +125,17 @@ func (c *deviceCache) begin(ctx context.Context, w *BatchWriter) (err error) {
 
 // timeOf returns when a message shows its sender to have been alive. An import that gave no time shows
 // nothing, and an arrival that a writer put in the future counts as now.
-func (c *deviceCache) timeOf(m *message.Message, cutAt time.Time) (at time.Time, timed, imported bool) {
-	for len(c.imports) > 0 && c.imports[0].NextSeq <= m.Seq {
+func (c *deviceCache) timeOf(s *Sighting, cutAt time.Time) (at time.Time, timed, imported bool) {
+	for len(c.imports) > 0 && c.imports[0].NextSeq <= s.Seq {
 		c.imports = c.imports[1:]
 	}
-	if len(c.imports) > 0 && c.imports[0].FirstSeq <= m.Seq {
-		return m.ArrivedAt, m.ArrivedAt.Before(c.imports[0].ImportedAt), true
+	if len(c.imports) > 0 && c.imports[0].FirstSeq <= s.Seq {
+		return s.ArrivedAt, s.ArrivedAt.Before(c.imports[0].ImportedAt), true
 	}
-	if m.ArrivedAt.After(cutAt.Add(time.Second)) {
+	if s.ArrivedAt.After(cutAt.Add(time.Second)) {
 		return cutAt, true, false
 	}
-	return m.ArrivedAt, true, false
+	return s.ArrivedAt, true, false
 }
 
 func (c *deviceCache) hold(name string, route int) *sighted {
@@ -146,14 +154,12 @@ func (c *deviceCache) hold(name string, route int) *sighted {
 	return device
 }
 
-// SaveSightings writes what Sight has noted.
-func (w *BatchWriter) SaveSightings(ctx context.Context) error {
-	c := &w.results.devices
+func (c *deviceCache) save(ctx context.Context, tx pgx.Tx, stream string) error {
 	if len(c.held) == 0 {
 		return nil
 	}
 	for _, save := range []func(context.Context, pgx.Tx, string) error{c.saveSlots, c.savePages, c.saveDeaths} {
-		if err := save(ctx, w.tx, w.Batch.Stream); err != nil {
+		if err := save(ctx, tx, stream); err != nil {
 			return err
 		}
 	}

@@ -22,19 +22,19 @@ type signal struct {
 }
 
 // learn takes in what a fact shows of its signal, and reports whether that is news.
-func (s *signal) learn(f *decode.Fact) bool {
+func (s *signal) learn(t factTraits) bool {
 	before := *s
-	if f.Declared || s.Declared || s.Type == decode.Integer && f.Type == decode.Float {
-		s.Type, s.Declared = f.Type, f.Declared
+	if t.declared || s.Declared || s.Type == decode.Integer && t.kind == decode.Float {
+		s.Type, s.Declared = t.kind, t.declared
 	}
-	if f.Unit != "" {
-		s.Unit = f.Unit
+	if t.unit != "" {
+		s.Unit = t.unit
 	}
 	return *s != before
 }
 
-// signalCache gives signals their ids. Its user holds the lock on the stream's results, so nobody
-// else adds a signal between the look and the INSERT, and no id is ever drawn in vain.
+// signalCache gives signals their ids. Whoever changes it holds the lock on the stream's results, so
+// nobody else adds a signal between the look and the INSERT, and no id is ever drawn in vain.
 type signalCache struct {
 	known        map[signalKey]*signal
 	rulesVersion int
@@ -49,43 +49,68 @@ func (c *signalCache) renew(rulesVersion int) {
 	}
 }
 
-// resolve points each fact at its signal, and keeps the table signals up to date.
-func (c *signalCache) resolve(ctx context.Context, tx pgx.Tx, stream string, facts []pendingFact) error {
+// settle ends a transaction.
+func (c *signalCache) settle(committed bool) {
+	if c.unsaved && !committed {
+		*c = signalCache{}
+	}
+	c.unsaved = false
+}
+
+// identify gives the held signals their ids, and reports whether the cache had them all.
+func (c *signalCache) identify(held *heldFacts) bool {
+	for i := range held.signals {
+		known := c.known[held.signals[i].signalKey]
+		if known == nil {
+			return false
+		}
+		held.signals[i].id = known.ID
+	}
+	return true
+}
+
+// resolve gives the held signals their ids, and keeps the table signals up to date.
+func (c *signalCache) resolve(ctx context.Context, tx pgx.Tx, stream string, held *heldFacts) error {
 	if c.known == nil || len(c.known) > cachedSignals {
 		c.known = map[signalKey]*signal{}
 	}
-	var unknown []*pendingFact
-	for i := range facts {
-		f := &facts[i]
-		key := signalKey{f.Device, f.Signal}
-		if f.signal = c.known[key]; f.signal == nil {
-			f.signal = &signal{}
-			c.known[key], c.unsaved = f.signal, true
-			unknown = append(unknown, f)
+	signals, unknown := make([]*signal, len(held.signals)), []signalKey(nil)
+	for i := range held.signals {
+		s := &held.signals[i]
+		if signals[i] = c.known[s.signalKey]; signals[i] == nil {
+			first := held.traits[s.firstTraits]
+			signals[i] = &signal{Type: first.kind, Unit: first.unit, Declared: first.declared}
+			c.known[s.signalKey], c.unsaved = signals[i], true
+			unknown = append(unknown, s.signalKey)
 		}
 	}
-	if err := loadSignals(ctx, tx, stream, unknown); err != nil {
+	if err := c.load(ctx, tx, stream, unknown); err != nil {
 		return fmt.Errorf("look up signals: %w", err)
 	}
+	for i, s := range signals {
+		held.signals[i].id = s.ID
+	}
 	changed := map[*signal]struct{}{}
-	for i := range facts {
-		if f := &facts[i]; f.signal.learn(&f.Fact) {
-			changed[f.signal], c.unsaved = struct{}{}, true
+	for _, hint := range held.hints {
+		if s := signals[hint.signal]; s.learn(held.traits[hint.traits]) {
+			changed[s], c.unsaved = struct{}{}, true
 		}
 	}
+	held.hints = held.hints[:0]
 	return saveSignals(ctx, tx, changed)
 }
 
-// loadSignals fills in the signal of each fact, and creates it from that fact if it is new.
-func loadSignals(ctx context.Context, tx pgx.Tx, stream string, firsts []*pendingFact) error {
-	if len(firsts) == 0 {
+// load replaces these signals of the cache with the table's, after adding those that it lacks.
+func (c *signalCache) load(ctx context.Context, tx pgx.Tx, stream string, keys []signalKey) error {
+	if len(keys) == 0 {
 		return nil
 	}
 	var devices, names, types, units []string
 	var declared []bool
-	for _, f := range firsts {
-		devices, names = append(devices, f.Device), append(names, f.Signal)
-		types, units, declared = append(types, string(f.Type)), append(units, f.Unit), append(declared, f.Declared)
+	for _, key := range keys {
+		s := c.known[key]
+		devices, names = append(devices, key.device), append(names, key.name)
+		types, units, declared = append(types, string(s.Type)), append(units, s.Unit), append(declared, s.Declared)
 	}
 	rows, err := tx.Query(ctx, `
 		WITH wanted AS MATERIALIZED (
@@ -104,14 +129,10 @@ func loadSignals(ctx context.Context, tx pgx.Tx, stream string, firsts []*pendin
 	if err != nil {
 		return err
 	}
-	waiting := make(map[signalKey]*signal, len(firsts))
-	for _, f := range firsts {
-		waiting[signalKey{f.Device, f.Signal}] = f.signal
-	}
 	var key signalKey
 	var found signal
 	_, err = pgx.ForEachRow(rows, []any{&key.device, &key.name, &found.ID, &found.Type, &found.Unit, &found.Declared}, func() error {
-		*waiting[key] = found
+		*c.known[key] = found
 		return nil
 	})
 	return err

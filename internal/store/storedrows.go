@@ -71,10 +71,11 @@ func (x *rereading) readFacts(ctx context.Context, seqs seqSet, windows []Window
 	var facts []storedFact
 	for _, window := range windows {
 		rows, _ := x.tx.Query(ctx, `
-			SELECT seq, batch_id, signal_id, time, value, time_source, value_text, quality,
+			SELECT seq, batch_key - (SELECT reckon.batch_key(id, 0) FROM reckon.streams WHERE name = $1), signal_id, time, value, time_source, value_text, quality,
 				reckon.fact_hash(seq, time, signal_id, value, time_source, value_text, quality)::bigint
 			FROM reckon.facts
-			WHERE stream_id = (SELECT id FROM reckon.streams WHERE name = $1) AND batch_id BETWEEN $2 AND $3
+			WHERE batch_key BETWEEN (SELECT reckon.batch_key(id, $2) FROM reckon.streams WHERE name = $1)
+					AND (SELECT reckon.batch_key(id, $3) FROM reckon.streams WHERE name = $1)
 				AND time >= $4 AND time < $5 AND seq <@ $6::int8multirange`,
 			x.stream, x.batches[0].ID, x.batches[len(x.batches)-1].ID, window.from(), window.to(), seqs.param())
 		if facts, err = scanFacts(rows, facts); err != nil {

@@ -46,7 +46,7 @@ func (s *swap) keep(m *message.Message, result *decode.Result) {
 	// A new unit or type changes the signal and none of its facts.
 	for i := range result.Facts {
 		f := &result.Facts[i]
-		if known := s.signals.byName[signalKey{f.Device, f.Signal}]; known != nil && known.learn(f) {
+		if known := s.signals.byName[signalKey{f.Device, f.Signal}]; known != nil && known.learn(traitsOf(f)) {
 			s.learned[known] = struct{}{}
 		}
 	}
@@ -71,7 +71,7 @@ func (s *swap) replace(ctx context.Context, m *message.Message, old *storedRows,
 	if s.lastArrival == nil || m.ArrivedAt.After(*s.lastArrival) {
 		s.lastArrival = &m.ArrivedAt
 	}
-	if !w.full() {
+	if !w.rowsFull(pageRows) && !w.restFull() {
 		return nil
 	}
 	return s.flush(ctx)
@@ -100,7 +100,7 @@ func (s *swap) flush(ctx context.Context) error {
 		w.tally.count(s.verdict(r.seq), +1)
 		s.replay.Changes.Add(r.seq, &r.old.Result, &r.now)
 	}
-	s.pending, w.heldBytes, w.refused = nil, 0, nil
+	s.pending, w.refused = nil, nil
 	return nil
 }
 
@@ -128,8 +128,8 @@ func (s *swap) deleteFacts(ctx context.Context) error {
 	batch.Queue(allowDecompression)
 	for _, window := range windows {
 		batch.Queue(`
-			DELETE FROM reckon.facts WHERE stream_id = $1 AND batch_id BETWEEN $2 AND $3 AND time >= $4 AND time < $5 AND seq <@ $6::int8multirange`,
-			s.writer.streamID, s.batchOf(first).ID, s.batchOf(next-1).ID, window.from(), window.to(), seqs.param())
+			DELETE FROM reckon.facts WHERE batch_key BETWEEN $1 AND $2 AND time >= $3 AND time < $4 AND seq <@ $5::int8multirange`,
+			s.writer.batchKey(s.batchOf(first).ID), s.writer.batchKey(s.batchOf(next-1).ID), window.from(), window.to(), seqs.param())
 	}
 	return s.tx.SendBatch(ctx, &batch).Close()
 }
@@ -143,7 +143,7 @@ func (s *swap) deleteStrays(ctx context.Context) error {
 	for i := range s.batches {
 		b := &s.batches[i]
 		b.dirty, b.swapped = true, true
-		batch.Queue(`DELETE FROM reckon.facts WHERE stream_id = $1 AND batch_id = $2 AND (seq < $3 OR seq >= $4)`, s.writer.streamID, b.ID, b.FirstSeq, b.NextSeq)
+		batch.Queue(`DELETE FROM reckon.facts WHERE batch_key = $1 AND (seq < $2 OR seq >= $3)`, s.writer.batchKey(b.ID), b.FirstSeq, b.NextSeq)
 	}
 	return s.tx.SendBatch(ctx, &batch).Close()
 }

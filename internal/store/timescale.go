@@ -21,9 +21,9 @@ END $$`
 const makeHypertable = `
 	SET LOCAL lock_timeout = '10s';
 	SELECT %[1]s.create_hypertable('reckon.facts', 'time', chunk_time_interval => INTERVAL '728 days', create_default_indexes => false);
-	INSERT INTO reckon.facts (time, signal_id, seq, batch_id, stream_id, time_source)
-	SELECT t, 0, 0, 0, 0, 0 FROM generate_series(timestamptz '2000-01-01 00:00:00+00', now() - INTERVAL '760 days', INTERVAL '17472 hours') t;
-	DELETE FROM reckon.facts WHERE stream_id = 0;
+	INSERT INTO reckon.facts (time, signal_id, seq, batch_key, time_source)
+	SELECT t, 0, 0, 0, 0 FROM generate_series(timestamptz '2000-01-01 00:00:00+00', now() - INTERVAL '760 days', INTERVAL '17472 hours') t;
+	DELETE FROM reckon.facts WHERE batch_key = 0;
 	SELECT %[1]s.set_chunk_time_interval('reckon.facts', INTERVAL '7 days')`
 
 // adoptTimescale makes facts a hypertable if TimescaleDB is there and the table is still empty,

@@ -165,7 +165,7 @@ func (t *Trace) findFacts(ctx context.Context, tx pgx.Tx) error {
 		facts, err = collect[TracedFact](ctx, tx, `
 			SELECT s.device, s.name, f.time, coalesce(reckon.time_source_name(f.time_source), ''), f.value, f.value_text, f.quality, s.unit
 			FROM reckon.facts f JOIN reckon.signals s ON s.id = f.signal_id
-			WHERE f.stream_id = (SELECT id FROM reckon.streams WHERE name = $1) AND f.batch_id = $2 AND f.seq = $3 AND f.time >= $4 AND f.time < $5
+			WHERE f.batch_key = (SELECT reckon.batch_key(id, $2) FROM reckon.streams WHERE name = $1) AND f.seq = $3 AND f.time >= $4 AND f.time < $5
 			ORDER BY f.time, s.device, s.name`, t.Stream, t.Batch.ID, t.Seq, windows[i].from(), windows[i].to())
 		t.Facts = append(t.Facts, facts...)
 	}

@@ -1,0 +1,58 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"reckon/internal/decode"
+	"reckon/internal/message"
+	"reckon/internal/store"
+)
+
+// observations is what live messages say about their senders. A replay adds nothing to it.
+type observations struct {
+	sightings []store.Sighting
+	counts    []count
+	rebirths  map[string]time.Time
+}
+
+// mostObservations bounds their memory, since one message can name many devices.
+const mostObservations = 100_000
+
+func (o *observations) add(m *message.Message, result *decode.Result) {
+	for _, sighting := range result.Sightings {
+		o.sightings = append(o.sightings, store.Sighting{Sighting: sighting, Seq: m.Seq, ArrivedAt: m.ArrivedAt})
+	}
+	for _, counter := range result.Counters {
+		o.counts = append(o.counts, count{counter, m.ArrivedAt})
+	}
+	if result.Rebirth != "" {
+		if o.rebirths == nil {
+			o.rebirths = map[string]time.Time{}
+		}
+		o.rebirths[result.Rebirth] = m.ArrivedAt
+	}
+}
+
+func (o *observations) full() bool { return len(o.sightings)+len(o.counts) >= mostObservations }
+
+func (o *observations) save(ctx context.Context, w *store.BatchWriter) error {
+	senders, err := w.Senders(ctx)
+	if err != nil {
+		return err
+	}
+	if err := senders.SaveSightings(ctx, o.sightings); err != nil {
+		return fmt.Errorf("note the devices: %w", err)
+	}
+	if err := saveCounts(ctx, senders, o.counts); err != nil {
+		return fmt.Errorf("follow the producers' counters: %w", err)
+	}
+	if len(o.rebirths) > 0 {
+		if err := senders.RequestRebirths(ctx, o.rebirths); err != nil {
+			return fmt.Errorf("ask for Sparkplug births: %w", err)
+		}
+	}
+	*o = observations{}
+	return nil
+}
