@@ -149,7 +149,8 @@ CREATE TABLE reckon.gap_log (
     detail text,
     detected_at timestamptz NOT NULL DEFAULT now()
 );
-CREATE INDEX gap_log_end ON reckon.gap_log (stream, coalesce(ended_at, 'infinity'));
+-- It finds a device's open gap too. When a whole plant falls silent, an index of its own would add a quarter to the cost.
+CREATE INDEX gap_log_end ON reckon.gap_log (stream, coalesce(ended_at, 'infinity'), device);
 
 -- Each producer's latest counter. value holds the bits of an unsigned number.
 CREATE TABLE reckon.counters (

@@ -138,10 +138,7 @@ CREATE TABLE reckon.imported_runs (
     PRIMARY KEY (stream, first_seq)
 );
 
--- Widened to find a device's open gap too. When a whole plant falls silent, an index of its own would add a quarter to the cost.
-DROP INDEX reckon.gap_log_end;
-CREATE INDEX gap_log_end ON reckon.gap_log (stream, coalesce(ended_at, 'infinity'), device);
--- These two keep the other checks clear of the gaps of a hundred thousand silent devices.
+-- These keep the other checks clear of the gaps of a hundred thousand silent devices.
 CREATE INDEX gap_log_other ON reckon.gap_log (stream, coalesce(ended_at, 'infinity')) WHERE kind <> 'silent' OR device IS NULL;
 CREATE INDEX gap_log_detected ON reckon.gap_log (stream, detected_at) WHERE kind <> 'silent';
 

@@ -3,7 +3,7 @@ package worker
 import (
 	"context"
 
-	"reckon/internal/alert"
+	"reckon/internal/printable"
 	"reckon/internal/watch"
 )
 
@@ -29,7 +29,7 @@ func (p *process) intakeProblems() map[string]string {
 	for _, in := range p.intakes {
 		if status := in.Status(); status.Problem != "" {
 			// PostgreSQL refuses a NUL, and a certificate's name could bring one in.
-			problems[status.Stream] = alert.Line(status.Problem, 600)
+			problems[status.Stream] = printable.Short(status.Problem, 600)
 		}
 	}
 	return problems

@@ -13,6 +13,7 @@ import (
 	"github.com/wneessen/go-mail"
 
 	"reckon/internal/config"
+	"reckon/internal/printable"
 )
 
 // emailAuthorities is nil, which means the system's, except in tests.
@@ -38,7 +39,7 @@ func sendEmail(ctx context.Context, email config.Email, to string, n Notice) err
 	if email.Password != "" {
 		cause = strings.ReplaceAll(cause, string(email.Password), "***")
 	}
-	return fmt.Errorf("the mail server %s did not take it (%s)", email.Server, Line(cause, 300))
+	return fmt.Errorf("the mail server %s did not take it (%s)", email.Server, printable.Short(cause, 300))
 }
 
 func emailClient(email config.Email) (*mail.Client, error) {

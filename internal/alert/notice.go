@@ -7,10 +7,10 @@ package alert
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
-	"unicode"
+
+	"reckon/internal/printable"
 )
 
 // The checks.
@@ -50,32 +50,11 @@ func (n Notice) title() string {
 	if n.Status == Resolved {
 		state = Resolved
 	}
-	return fmt.Sprintf("[%s] Reckon %s: %s", strings.ToUpper(state), n.Check, cmp.Or(Line(n.Subject, 100), `""`))
+	return fmt.Sprintf("[%s] Reckon %s: %s", strings.ToUpper(state), n.Check, cmp.Or(printable.Short(n.Subject, 100), `""`))
 }
 
 // paragraphs is the notice for people, below its title.
 func (n Notice) paragraphs() []string {
 	const longest = 2800 // Slack refuses a block of more than 3,000 characters.
-	return []string{Line(n.Text, longest), "Next: " + Line(n.NextStep, longest), "Since " + n.Since.Format("2006-01-02 15:04:05 MST")}
-}
-
-// Line makes outside text fit in a sentence: at most about limit characters, with whatever could
-// break or reorder a line spelt out as an escape.
-func Line(text string, limit int) string {
-	var line strings.Builder
-	length := 0
-	for _, char := range text {
-		if length >= limit {
-			return line.String() + "…"
-		}
-		if unicode.In(char, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			escape := strings.Trim(strconv.QuoteRuneToASCII(char), "'")
-			line.WriteString(escape)
-			length += len(escape)
-		} else {
-			line.WriteRune(char)
-			length++
-		}
-	}
-	return line.String()
+	return []string{printable.Short(n.Text, longest), "Next: " + printable.Short(n.NextStep, longest), "Since " + n.Since.Format("2006-01-02 15:04:05 MST")}
 }

@@ -1,6 +1,10 @@
 package alert
 
-import "strings"
+import (
+	"strings"
+
+	"reckon/internal/printable"
+)
 
 type slackMessage struct {
 	// Text is what a notification shows.
@@ -30,7 +34,7 @@ func slackMessageOf(n Notice) slackMessage {
 	paragraphs := append([]string{n.title()}, n.paragraphs()...)
 	message := slackMessage{Text: slackEscaper.Replace(strings.Join(paragraphs, "\n"))}
 	for _, paragraph := range paragraphs {
-		text := Line(slackEscaper.Replace(paragraph), 2990)
+		text := printable.Short(slackEscaper.Replace(paragraph), 2990)
 		message.Blocks = append(message.Blocks, slackBlock{Type: "section", Text: slackText{Type: "plain_text", Text: text}})
 	}
 	return message

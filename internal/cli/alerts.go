@@ -13,6 +13,7 @@ import (
 	"reckon/internal/alert"
 	"reckon/internal/config"
 	"reckon/internal/plural"
+	"reckon/internal/printable"
 	"reckon/internal/store"
 )
 
@@ -91,14 +92,14 @@ func (r *alertsReport) print(w io.Writer, cfg *config.Config) {
 		if a.ResolvedAt != nil {
 			period = fmt.Sprintf("from %s to %s", stamp(cfg, a.Since), stamp(cfg, *a.ResolvedAt))
 		}
-		fmt.Fprintf(w, "%s, %s\n  %s\n", printable(alertHeading(a)), period, printable(a.Text))
+		fmt.Fprintf(w, "%s, %s\n  %s\n", printable.Text(alertHeading(a)), period, printable.Text(a.Text))
 		if a.ResolvedAt == nil {
-			fmt.Fprintf(w, "  Next: %s\n", printable(a.NextStep))
+			fmt.Fprintf(w, "  Next: %s\n", printable.Text(a.NextStep))
 		}
 	}
 	for _, waiting := range r.Undelivered {
 		fmt.Fprintf(w, "Not delivered to %s: %s, the oldest from %s. %s\n",
-			waiting.Receiver, plural.Of(waiting.Count, "notice"), moment(cfg, waiting.Since, time.Now()), printable(waiting.LastError))
+			waiting.Receiver, plural.Of(waiting.Count, "notice"), moment(cfg, waiting.Since, time.Now()), printable.Text(waiting.LastError))
 	}
 	if warning := r.warning(); warning != "" {
 		fmt.Fprintln(w, warning)

@@ -11,6 +11,7 @@ import (
 	"reckon/internal/config"
 	"reckon/internal/decode"
 	"reckon/internal/plural"
+	"reckon/internal/printable"
 	"reckon/internal/rules"
 	"reckon/internal/trial"
 )
@@ -128,7 +129,7 @@ func (r *checkReport) addExamples(cfg *config.Config, name string) error {
 
 func (r *checkReport) print(w io.Writer) error {
 	line := func(format string, args ...any) error {
-		_, err := fmt.Fprintln(w, printable(fmt.Sprintf(format, args...)))
+		_, err := fmt.Fprintln(w, printable.Text(fmt.Sprintf(format, args...)))
 		return err
 	}
 	for _, warning := range r.Warnings {

@@ -11,8 +11,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
+
+	"reckon/internal/printable"
 
 	"github.com/spf13/cobra"
 )
@@ -32,6 +35,10 @@ var errBadAnswer = errors.New("the answer is bad")
 func Main() int {
 	// The machine's zone decides nothing: text goes by the config's, and JSON and logs by UTC.
 	time.Local = time.UTC
+	// Most of the heap is batches, which hold few pointers, so collecting sooner costs little.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	signals := make(chan os.Signal, 2)
@@ -58,7 +65,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.Is(err, context.Canceled) && ctx.Err() != nil:
 		fmt.Fprintln(stderr, "reckon: interrupted before it finished")
 	default:
-		fmt.Fprintln(stderr, "reckon:", printable(err.Error()))
+		fmt.Fprintln(stderr, "reckon:", printable.Text(err.Error()))
 	}
 	return exitFailed
 }

@@ -13,6 +13,7 @@ import (
 
 	"reckon/internal/config"
 	"reckon/internal/decode"
+	"reckon/internal/printable"
 	"reckon/internal/store"
 )
 
@@ -65,7 +66,7 @@ func printProblems(w io.Writer, cfg *config.Config, problems []store.Problem) er
 
 func printProblem(w io.Writer, cfg *config.Config, p store.Problem) {
 	fmt.Fprintf(w, "%d  %s: %s, %s\n    %s\n    %d open",
-		p.ID, p.Stream, printable(p.Device), p.Code, printable(p.Reason), p.Open)
+		p.ID, p.Stream, printable.Text(p.Device), p.Code, printable.Text(p.Reason), p.Open)
 	if p.Dismissed > 0 {
 		fmt.Fprintf(w, ", %d dismissed", p.Dismissed)
 	}

@@ -14,6 +14,7 @@ import (
 	"reckon/internal/config"
 	"reckon/internal/demo"
 	"reckon/internal/devstack"
+	"reckon/internal/printable"
 )
 
 // devProject ties a config file to the servers of `reckon dev`, and to no others.
@@ -113,7 +114,7 @@ func useBroker(cfg *config.Config, url string, notes io.Writer) {
 			continue
 		}
 		if !sameAddress(mqtt.URL, url) {
-			fmt.Fprintf(notes, "Stream %s reads from %s in place of %s: `reckon dev` uses only its own broker.\n", name, url, printable(mqtt.URL))
+			fmt.Fprintf(notes, "Stream %s reads from %s in place of %s: `reckon dev` uses only its own broker.\n", name, url, printable.Text(mqtt.URL))
 		}
 		*mqtt = config.MQTT{URL: url, ClientID: "reckon-" + name, Topics: mqtt.Topics}
 	}

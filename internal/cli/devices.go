@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"reckon/internal/config"
+	"reckon/internal/printable"
 	"reckon/internal/rules"
 	"reckon/internal/store"
 )
@@ -106,7 +107,7 @@ func retireCommand(a *app) *cobra.Command {
 				if err := db.Devices().Retire(ctx, stream, device); err != nil {
 					return err
 				}
-				fmt.Fprintf(a.stdout, "Retired %s.\n", printable(device))
+				fmt.Fprintf(a.stdout, "Retired %s.\n", printable.Text(device))
 			}
 			return nil
 		})

@@ -9,6 +9,7 @@ import (
 
 	"reckon/internal/config"
 	"reckon/internal/plural"
+	"reckon/internal/printable"
 	"reckon/internal/store"
 )
 
@@ -54,7 +55,7 @@ func dismissCommand(a *app) *cobra.Command {
 				return printJSON(a.stdout, map[string][]store.Dismissal{"dismissals": done})
 			}
 			for _, d := range done {
-				fmt.Fprintf(a.stdout, "%s: dismissed %s of %s, %s.\n", d.Stream, plural.Of(d.DeadLetters, "dead letter"), printable(d.Device), d.Code)
+				fmt.Fprintf(a.stdout, "%s: dismissed %s of %s, %s.\n", d.Stream, plural.Of(d.DeadLetters, "dead letter"), printable.Text(d.Device), d.Code)
 			}
 			return nil
 		})

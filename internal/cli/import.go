@@ -15,6 +15,7 @@ import (
 	"reckon/internal/message"
 	"reckon/internal/pipeline"
 	"reckon/internal/plural"
+	"reckon/internal/printable"
 	"reckon/internal/store"
 )
 
@@ -140,7 +141,7 @@ func (a *app) runImport(ctx context.Context, cfg *config.Config, db *store.DB, o
 
 func (a *app) warnOfImport(warnings []string) {
 	for _, warning := range warnings {
-		fmt.Fprintln(a.stderr, "warning:", printable(warning))
+		fmt.Fprintln(a.stderr, "warning:", printable.Text(warning))
 	}
 }
 

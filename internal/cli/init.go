@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"reckon/internal/config"
+	"reckon/internal/printable"
 	"reckon/internal/store"
 )
 
@@ -77,7 +78,7 @@ func writeStarter(a *app, schema []byte) error {
 	if err := createFile(filepath.Join(filepath.Dir(file), config.SchemaFile), schema); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	_, err := fmt.Fprintf(a.stdout, "Wrote %s. Set your database and broker in it, then run `reckon doctor` and `reckon worker`.\n", printable(file))
+	_, err := fmt.Fprintf(a.stdout, "Wrote %s. Set your database and broker in it, then run `reckon doctor` and `reckon worker`.\n", printable.Text(file))
 	return err
 }
 

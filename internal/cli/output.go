@@ -9,10 +9,9 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"reckon/internal/config"
+	"reckon/internal/printable"
 )
 
 // printJSON writes value on one line.
@@ -20,21 +19,6 @@ func printJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)
-}
-
-// printable escapes whatever in a device's text could move the cursor, colour or reorder a terminal's line.
-func printable(text string) string {
-	var safe strings.Builder
-	for len(text) > 0 {
-		char, size := utf8.DecodeRuneInString(text)
-		if char == utf8.RuneError && size == 1 || unicode.In(char, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			safe.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
-		} else {
-			safe.WriteString(text[:size])
-		}
-		text = text[size:]
-	}
-	return safe.String()
 }
 
 // streamLabel quotes a name that no config can have. An outside writer may land any text as the stream, the empty one too.
@@ -71,7 +55,7 @@ func newTable(w io.Writer, headings ...string) table {
 func (t table) row(cells ...any) {
 	texts := make([]string, len(cells))
 	for i, cell := range cells {
-		texts[i] = printable(fmt.Sprint(cell))
+		texts[i] = printable.Text(fmt.Sprint(cell))
 	}
 	fmt.Fprintln(t.writer, strings.Join(texts, "\t"))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"reckon/internal/plural"
+	"reckon/internal/printable"
 	"reckon/internal/store"
 )
 
@@ -57,7 +58,7 @@ func (m *replayMeter) show(r store.Replay) {
 func (m *replayMeter) status(r store.Replay, now time.Time) string {
 	switch done := r.Cursor - m.firstCursor; {
 	case r.Failure != "":
-		return "retrying: " + printable(r.Failure)
+		return "retrying: " + printable.Text(r.Failure)
 	case now.Sub(m.movedAt) >= meterLineEvery:
 		return "waiting; `reckon status` says whether a worker and Temporal are running"
 	case done > 0:

@@ -11,6 +11,7 @@ import (
 	"reckon/internal/change"
 	"reckon/internal/decode"
 	"reckon/internal/plural"
+	"reckon/internal/printable"
 	"reckon/internal/store"
 )
 
@@ -42,7 +43,7 @@ func printReplay(w io.Writer, r store.Replay, asJSON bool) error {
 		fmt.Fprintf(w, "WARNING: %s\n", warning)
 	}
 	if r.State == store.ReplayDone && c.Messages+c.Skipped+r.Expired == 0 {
-		fmt.Fprintf(w, "No message of stream %s meets %s.\n", printable(r.Stream), printable(r.Selection.String()))
+		fmt.Fprintf(w, "No message of stream %s meets %s.\n", printable.Text(r.Stream), printable.Text(r.Selection.String()))
 	}
 	switch {
 	case shown.DryRun:
@@ -52,7 +53,7 @@ func printReplay(w io.Writer, r store.Replay, asJSON bool) error {
 		}
 	case r.State == store.ReplayCancelled:
 		fmt.Fprintf(w, "Replay %d was cancelled by %s before seq %d. %d of %s changed: %s.\n",
-			r.ID, printable(r.CancelledBy), r.Cursor, c.Changed, plural.Of(c.Messages, "message"), c.Sentence())
+			r.ID, printable.Text(r.CancelledBy), r.Cursor, c.Changed, plural.Of(c.Messages, "message"), c.Sentence())
 	default:
 		fmt.Fprintf(w, "Replay %d is done. %d of %s changed: %s.\n", r.ID, c.Changed, plural.Of(c.Messages, "message"), c.Sentence())
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"reckon/internal/config"
+	"reckon/internal/printable"
 	"reckon/internal/report"
 	"reckon/internal/store"
 )
@@ -62,7 +63,7 @@ func printDocument(w io.Writer, d report.Document) (err error) {
 		for _, section := range chapter.Sections {
 			fmt.Fprintf(w, "\n%s\n", section.Title)
 			for _, note := range section.Notes {
-				fmt.Fprintf(w, "  %s\n", printable(note))
+				fmt.Fprintf(w, "  %s\n", printable.Text(note))
 			}
 			if len(section.Rows) == 0 {
 				continue

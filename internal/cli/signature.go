@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"reckon/internal/printable"
 	"reckon/internal/store"
 )
 
@@ -43,7 +44,7 @@ func sign(signature *store.Signature) error {
 
 func signed(s store.Signature) string {
 	if s.Reason == "" {
-		return "by " + printable(s.By)
+		return "by " + printable.Text(s.By)
 	}
-	return fmt.Sprintf("by %s: %s", printable(s.By), printable(s.Reason))
+	return fmt.Sprintf("by %s: %s", printable.Text(s.By), printable.Text(s.Reason))
 }

@@ -15,6 +15,7 @@ import (
 	"reckon/internal/decode"
 	"reckon/internal/message"
 	"reckon/internal/plural"
+	"reckon/internal/printable"
 	"reckon/internal/store"
 )
 
@@ -141,7 +142,7 @@ func describeDelivery(m *message.Message) (text string) {
 
 func printTracedRows(w io.Writer, cfg *config.Config, trace store.Trace) error {
 	for _, letter := range trace.DeadLetters {
-		fmt.Fprintf(w, "\nDead letter (%s): %s, %s\n  %s\n", letter.State, printable(letter.Device), letter.Code, printable(letter.Reason))
+		fmt.Fprintf(w, "\nDead letter (%s): %s, %s\n  %s\n", letter.State, printable.Text(letter.Device), letter.Code, printable.Text(letter.Reason))
 		if letter.ClosedAt != nil {
 			fmt.Fprintf(w, "  %s at %s %s\n", letter.State, stamp(cfg, *letter.ClosedAt), signed(store.Signature{By: letter.ClosedBy, Reason: letter.ClosedFor}))
 		}

@@ -12,6 +12,7 @@ import (
 
 	"reckon/internal/config"
 	"reckon/internal/message"
+	"reckon/internal/printable"
 	"reckon/internal/trial"
 )
 
@@ -100,7 +101,7 @@ func printTrial(w io.Writer, topic string, result trial.Result, zone *time.Locat
 	if result.Route != "" {
 		heading += " (route " + result.Route + ")"
 	}
-	fmt.Fprintln(w, printable(heading))
+	fmt.Fprintln(w, printable.Text(heading))
 	facts := newTable(w)
 	for _, fact := range result.Facts {
 		value, when := fact.Shown(), fact.Time.In(zone).Format(time.RFC3339Nano)+" ("+fact.TimeSource+")"
@@ -114,7 +115,7 @@ func printTrial(w io.Writer, topic string, result trial.Result, zone *time.Locat
 	}
 	err := facts.flush()
 	for _, letter := range result.DeadLetters {
-		_, err = fmt.Fprintf(w, "  dead letter %s: %s\n", letter.Code, printable(letter.Reason))
+		_, err = fmt.Fprintf(w, "  dead letter %s: %s\n", letter.Code, printable.Text(letter.Reason))
 	}
 	return err
 }

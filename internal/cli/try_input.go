@@ -14,6 +14,7 @@ import (
 	"reckon/internal/broker"
 	"reckon/internal/config"
 	"reckon/internal/message"
+	"reckon/internal/printable"
 	"reckon/internal/rules"
 	"reckon/internal/tap"
 )
@@ -104,7 +105,7 @@ func messageLines(ctx context.Context, name string, file io.ReadCloser, notes io
 			if !warned && m.TimestampLooksLikeSeconds() {
 				warned = true
 				fmt.Fprintf(notes, "%s, line %d: warning: timestamp %d looks like seconds, but is read as Unix milliseconds, so it means 1970.\n",
-					printable(name), reader.Line(), m.ClientTS)
+					printable.Text(name), reader.Line(), m.ClientTS)
 			}
 			return m, err
 		},
@@ -130,7 +131,7 @@ func (in *tryInput) listen(ctx context.Context, a *app, configured *config.MQTT,
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(*in.listenFor))
 		until = " for " + in.listenFor.String()
 	}
-	fmt.Fprintln(a.stderr, printable("Listening to "+strings.Join(settings.Topics, ", ")+" at "+settings.URL+until+". Ctrl-C stops."))
+	fmt.Fprintln(a.stderr, printable.Text("Listening to "+strings.Join(settings.Topics, ", ")+" at "+settings.URL+until+". Ctrl-C stops."))
 	return messageSource{
 		next: func() (message.Message, error) {
 			m, err := listener.Next(ctx)

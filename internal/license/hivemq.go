@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"reckon/internal/alert"
 	"reckon/internal/config"
+	"reckon/internal/printable"
 	"reckon/internal/secreturl"
 )
 
@@ -59,7 +59,7 @@ func byHealth(ctx context.Context, l config.License) Status {
 	if extension.Status == "DOWN" || extension.Status == "OUT_OF_SERVICE" {
 		state = Gone
 	}
-	return Status{State: state, Text: fmt.Sprintf("HiveMQ reports the extension %s as %s.", l.Name, alert.Line(extension.Status, 40)),
+	return Status{State: state, Text: fmt.Sprintf("HiveMQ reports the extension %s as %s.", l.Name, printable.Short(extension.Status, 40)),
 		NextStep: "Read HiveMQ's log for the cause."}
 }
 
@@ -103,5 +103,5 @@ func running(extensions map[string]component) string {
 	if len(extensions) == 0 {
 		return "It lists none."
 	}
-	return "It lists " + alert.Line(strings.Join(slices.Sorted(maps.Keys(extensions)), ", "), 300) + "."
+	return "It lists " + printable.Short(strings.Join(slices.Sorted(maps.Keys(extensions)), ", "), 300) + "."
 }

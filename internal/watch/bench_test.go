@@ -3,13 +3,7 @@ package watch
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"testing"
-
-	"reckon/internal/decode"
-	"reckon/internal/message"
-	"reckon/internal/store"
-	"reckon/internal/store/storetest"
 )
 
 var benchDevices = flag.Int("devices", 100_000, "how many devices the benchmarks have")
@@ -45,35 +39,4 @@ func BenchmarkChecks(b *testing.B) {
 			run(b, 1)
 		}
 	})
-}
-
-// BenchmarkSightings times the noting of known devices in a full batch, spread over all of them.
-func BenchmarkSightings(b *testing.B) {
-	const batch = 25_000
-	s := newSite(b, watched)
-	s.hearCrowd(*benchDevices)
-	s.Land(plant, "kiln", "1")
-	id := storetest.Value[int64](s.DB, `SELECT next_batch FROM reckon.streams`)
-	cut, err := s.Pipeline.Archive(b.Context(), plant, id)
-	if err != nil {
-		b.Fatal(err)
-	}
-	sightings := make([]decode.Sighting, batch)
-	for i := range sightings {
-		sightings[i].Device = fmt.Sprintf("oven/%d", i*7919%*benchDevices+1)
-	}
-	m := &message.Message{Seq: cut.FirstSeq, ArrivedAt: cut.CutAt}
-	_, err = s.Results(plant).Transform(b.Context(), id, func(w *store.BatchWriter) (err error) {
-		for b.Loop() {
-			for i := range sightings {
-				err = errors.Join(err, w.Sight(b.Context(), m, sightings[i:i+1]))
-			}
-			err = errors.Join(err, w.SaveSightings(b.Context()))
-		}
-		return err
-	})
-	if err != nil {
-		b.Fatal(err)
-	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*batch), "ns/message")
 }

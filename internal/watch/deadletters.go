@@ -8,6 +8,7 @@ import (
 
 	"reckon/internal/alert"
 	"reckon/internal/plural"
+	"reckon/internal/printable"
 	"reckon/internal/store"
 )
 
@@ -82,7 +83,7 @@ func describeCause(cause store.Cause) string {
 	if cause.Device != "" {
 		from = "the device " + name(cause.Device)
 	}
-	return fmt.Sprintf("%s from %s: %s", cause.Code, from, alert.Line(cause.Reason, 600))
+	return fmt.Sprintf("%s from %s: %s", cause.Code, from, printable.Short(cause.Reason, 600))
 }
 
 func unlessNotFound(err error) error {

@@ -7,6 +7,7 @@ import (
 
 	"reckon/internal/alert"
 	"reckon/internal/plural"
+	"reckon/internal/printable"
 	"reckon/internal/store"
 )
 
@@ -65,5 +66,5 @@ func (c *Checks) describeLoss(loss store.RecentLoss, what string) string {
 	if loss.DeviceCount > 0 {
 		return text + "): " + names(loss.Devices, loss.DeviceCount) + "."
 	}
-	return strings.TrimSpace(text + "). " + alert.Line(loss.Detail, 400))
+	return strings.TrimSpace(text + "). " + printable.Short(loss.Detail, 400))
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"reckon/internal/alert"
+	"reckon/internal/printable"
 	"reckon/internal/store"
 )
 
@@ -163,7 +164,7 @@ func (d *watchdog) judgeTemporal(ctx context.Context, failure error) error {
 
 func (d *watchdog) outage(server string, since time.Time, consequence string, failure error) string {
 	return fmt.Sprintf("The worker on %s has been without %s for %s, so %s: %s.",
-		d.self.Host, server, length(time.Since(since)), consequence, alert.Line(failure.Error(), 300))
+		d.self.Host, server, length(time.Since(since)), consequence, printable.Short(failure.Error(), 300))
 }
 
 func (d *watchdog) queue(status, text, nextStep string) {

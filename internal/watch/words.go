@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"reckon/internal/alert"
+	"reckon/internal/printable"
 	"reckon/internal/rules"
 )
 
@@ -16,7 +16,7 @@ const (
 )
 
 // name makes a name that came from outside fit in a sentence.
-func name(text string) string { return cmp.Or(alert.Line(text, 120), `""`) }
+func name(text string) string { return cmp.Or(printable.Short(text, 120), `""`) }
 
 // names lists as many of some names as fit, and counts the rest of total.
 func names(some []string, total int64) string {
