@@ -1,8 +1,3 @@
-// Package store is the only place that speaks SQL.
-//
-// DB is a pool with transactions. Each job has a small type of its own, reached by a method of DB:
-// Rules, Log (the sequencer), Ledger, Archive, Books and so on. Nothing here keeps state in a
-// session, such as a named statement, a SET or a session lock, so a transaction pooler does no harm.
 package store
 
 import (
