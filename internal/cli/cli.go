@@ -15,9 +15,9 @@ import (
 	"syscall"
 	"time"
 
-	"reckon/internal/printable"
-
 	"github.com/spf13/cobra"
+
+	"reckon/internal/printable"
 )
 
 const (

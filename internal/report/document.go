@@ -42,7 +42,7 @@ func (r Report) Document() Document {
 	}
 	for i := range r.Streams {
 		s := &r.Streams[i]
-		chapter := Chapter{Stream: cmp.Or(s.Stream, `""`), Verdict: verdict(s), Clean: len(s.Findings) == 0}
+		chapter := Chapter{Stream: s.Stream, Verdict: verdict(s), Clean: len(s.Findings) == 0}
 		chapter.Sections = append([]Section{r.books(s.Books), days(s.Days)}, slices.Concat(r.losses(s), r.actions(s))...)
 		d.Chapters = append(d.Chapters, chapter)
 	}
