@@ -18,7 +18,7 @@ const (
 	// fullPause is longer, since the other batches in flight keep the stream busy.
 	fullPause = 80 * time.Millisecond
 	// restartAfter is how often a batch that is still open is started again. That does nothing
-	// unless Temporal has lost its workflow.
+	// unless Temporal has lost its workflow, or has it on a task queue that nobody polls.
 	restartAfter = 3 * time.Second
 	stopPatience = 5 * time.Second
 	// taskTimeout is how long a workflow waits for a worker that died while deciding its next step.
@@ -51,7 +51,7 @@ func (s *batchStarter) runOnce(ctx context.Context) (time.Duration, error) {
 			at = time.Now().Add(-progress.SinceLastCut)
 		}
 		if time.Since(at) >= restartAfter {
-			if err := s.start(ctx, id); err != nil {
+			if err := s.start(ctx, id, !at.IsZero()); err != nil {
 				return 0, fmt.Errorf("start batch %d in Temporal: %w", id, err)
 			}
 			at = time.Now()
@@ -103,8 +103,13 @@ func plan(p store.Progress, interval time.Duration) (due []int64, pause time.Dur
 	return due, min(wait, idlePause)
 }
 
-func (s *batchStarter) start(ctx context.Context, id int64) error {
+func (s *batchStarter) start(ctx context.Context, id int64, again bool) error {
 	ref := flow.BatchRef{Stream: s.stream, Batch: id}
+	if again {
+		if err := s.Temporal.EndIfStranded(ctx, s.Temporal.BatchID(ref)); err != nil {
+			return err
+		}
+	}
 	_, err := s.Temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
 		ID:                  s.Temporal.BatchID(ref),
 		TaskQueue:           s.Temporal.TaskQueue,
