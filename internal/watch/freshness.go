@@ -26,7 +26,7 @@ type pulse struct {
 	// last is the last arrival, or for a stream that has had none, when it was configured.
 	last    time.Time
 	overdue bool
-	// cutOff means that the stream has a broker, and no worker is connected to it.
+	// cutOff means that the stream has a broker, and no worker is connected to it. It is false with max_silence off.
 	cutOff bool
 	broker store.BrokerLink
 }
@@ -43,7 +43,7 @@ func (c *Checks) pulse(ctx context.Context, stream string) (p pulse, err error) 
 	if p.Background, err = c.db.Quiet(stream).Background(ctx); err != nil {
 		return p, err
 	}
-	if p.settings.MQTT != nil {
+	if p.settings.MQTT != nil && p.limit > 0 {
 		if p.broker, err = c.db.Workers().BrokerLink(ctx, stream); err != nil {
 			return p, err
 		}

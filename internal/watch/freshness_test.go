@@ -113,8 +113,15 @@ func TestTheSilenceAfterALostBrokerIsNoSecondAlert(t *testing.T) {
 	s.expectRows(silentGaps, "23 t")
 }
 
+func TestOffAlsoHoldsForALostBroker(t *testing.T) {
+	s := newBrokerSite(t, `freshness: off`)
+	s.disconnect()
+	s.pass("1 hour")
+	s.expect(alert.Freshness)
+}
+
 func TestShortReconnectsSendNothing(t *testing.T) {
-	s := newBrokerSite(t, `freshness: {max_silence: off}`)
+	s := newBrokerSite(t, `freshness: {max_silence: 7d}`)
 	for range 3 {
 		s.disconnect()
 		s.pass("90 seconds")
@@ -124,7 +131,7 @@ func TestShortReconnectsSendNothing(t *testing.T) {
 }
 
 func TestAWorkerThatWasAwayGetsTimeToReconnect(t *testing.T) {
-	s := newBrokerSite(t, `freshness: {max_silence: off}`)
+	s := newBrokerSite(t, `freshness: {max_silence: 7d}`)
 	s.disconnect()
 	s.pass("1 hour")
 	s.Exec(`UPDATE reckon.workers SET seen_at = now() - interval '1 hour'`)
