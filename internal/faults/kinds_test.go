@@ -186,7 +186,7 @@ func (r *rig) switchRules() {
 	const versions = `SELECT count(*) FROM reckon.rules`
 	before := query[int](r, versions)
 	r.strict = !r.strict
-	setRoutes(&r.site.Options, r.strict)
+	r.setStreams(&r.site.Options)
 	r.site.WriteConfig()
 	require.Zero(r.t, r.insist("apply").ExitCode)
 	require.Equal(r.t, before+2, query[int](r, versions), "versions of the rules")

@@ -21,6 +21,10 @@ type settings struct {
 	pause time.Duration
 }
 
+// batchSize is half of what is sent from one fault to the next. Only full batches overlap, and a short
+// run would never fill one of the default size.
+func (s settings) batchSize() int { return min(max(s.messages/s.faults/2, 500), 25_000) }
+
 // fault is one step of a plan.
 type fault struct {
 	kind

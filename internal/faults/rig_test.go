@@ -40,19 +40,20 @@ type rig struct {
 	// Faults overlap, but each part suffers one at a time.
 	busy struct{ postgres, temporal, broker, disk, operator sync.Mutex }
 	// strict says which routes are in force.
-	strict bool
+	strict    bool
+	batchSize int
 }
 
-func newRig(t *testing.T) *rig {
+func newRig(t *testing.T, batchSize int) *rig {
 	r := &rig{
 		t: t, postgres: testenv.NewPostgres(t), temporal: testenv.NewTemporal(t),
-		broker: testenv.NewMosquitto(t, testenv.MosquittoOptions{}), strict: true,
+		broker: testenv.NewMosquitto(t, testenv.MosquittoOptions{}), strict: true, batchSize: batchSize,
 	}
 	options := e2e.Options{
 		Database: r.postgres.URL, Temporal: r.temporal.Address, Broker: "tcp://" + r.relay(r.broker.Address, nil),
 		Config: `schedules: {retention: "@every 4s"}`,
 	}
-	setRoutes(&options, r.strict)
+	r.setStreams(&options)
 	r.site = e2e.NewSite(t, options)
 	r.site.Exec(diskTriggers())
 	r.temporalClient = r.site.Temporal()
@@ -73,9 +74,9 @@ func newRig(t *testing.T) *rig {
 	return r
 }
 
-func setRoutes(options *e2e.Options, strict bool) {
-	options.Settings = routes(strict)
-	options.Streams = briefStream + ": {retention: {archive: 15s}, " + routes(strict) + "}"
+func (r *rig) setStreams(options *e2e.Options) {
+	options.Settings = fmt.Sprintf("batch: {max_messages: %d}, %s", r.batchSize, routes(r.strict))
+	options.Streams = briefStream + ": {retention: {archive: 15s}, " + routes(r.strict) + "}"
 }
 
 func (r *rig) relay(server string, plan func() (toServer, toClient testenv.Tamper)) string {

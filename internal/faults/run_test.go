@@ -17,7 +17,7 @@ import (
 // run sends messages under faults, heals, drains, and fails the test unless every promise held.
 // It returns the rig, and the log as the follower saw it.
 func run(t *testing.T, s settings) (*rig, []id) {
-	r := newRig(t)
+	r := newRig(t, s.batchSize())
 	var reader follower
 	var reading sync.WaitGroup
 	ctx, stop := context.WithCancel(t.Context())
