@@ -1,28 +1,32 @@
 package pipeline_test
 
 import (
+	"context"
 	"errors"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"reckon/internal/pipeline/pipelinetest"
 	"reckon/internal/store"
+	"reckon/internal/store/storetest"
 	"reckon/internal/testenv"
 )
 
-// overlap has batch 1 held up in the middle of writing its fact, 1, while batch 2 has written its 2.
+// overlap holds up whoever writes the value 1. Each message is a batch, and batch 0 has made the signal of topic a known.
 type overlap struct {
 	*pipelinetest.Rig
+	t             *testing.T
 	release       func()
 	first, second <-chan error
 }
 
-// newOverlap runs eachFact, some PL/pgSQL, for every fact that gets past the hold-up.
-func newOverlap(t *testing.T, eachFact string) overlap {
+// holdUp runs eachFact, some PL/pgSQL, for every fact that gets past the hold-up.
+func holdUp(t *testing.T, db *storetest.DB, eachFact string) *overlap {
 	t.Helper()
-	rig := pipelinetest.New(t, `{batch: {max_messages: 1}}`)
+	rig := pipelinetest.On(t, db, `{batch: {max_messages: 1}}`)
 	rig.Send("a", "0")
 	rig.Exec(`CREATE SEQUENCE reckon.written; CREATE TABLE reckon.summary AS SELECT '' AS seen;
 		CREATE FUNCTION reckon.hold_up() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
@@ -32,31 +36,57 @@ func newOverlap(t *testing.T, eachFact string) overlap {
 			RETURN NEW;
 		END $$;
 		CREATE TRIGGER hold_up BEFORE INSERT ON reckon.facts FOR EACH ROW EXECUTE FUNCTION reckon.hold_up()`)
-	gate, err := rig.SQL.Begin(t.Context())
-	require.NoError(t, err)
-	_, err = gate.Exec(t.Context(), `SELECT pg_advisory_xact_lock(1)`)
-	require.NoError(t, err)
-	o := overlap{Rig: rig, release: func() { _ = gate.Rollback(t.Context()) }}
-	t.Cleanup(o.release)
-
-	rig.Land(plant, "a", "1", "2")
-	transform := func(id int64) <-chan error {
-		_, err := rig.Pipeline.Archive(t.Context(), plant, id)
-		require.NoError(t, err)
-		done := make(chan error, 1)
-		go func() {
-			_, err := rig.Pipeline.Transform(t.Context(), plant, id)
-			done <- err
-		}()
-		testenv.Eventually(t, "the batch waits", func() bool {
-			return rig.Int(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`) == id
-		})
-		return done
-	}
-	o.first = transform(1)
-	o.second = transform(2)
-	require.EqualValues(t, 1, rig.Int(`SELECT count(*) FROM reckon.written WHERE is_called`), "batch 2 did not run ahead")
+	o := &overlap{Rig: rig, t: t}
+	o.release = o.lock(`1`)
 	return o
+}
+
+// newOverlap has batch 1 held up in the middle of writing its fact, 1, while batch 2 has written its 2.
+func newOverlap(t *testing.T, eachFact string) *overlap {
+	t.Helper()
+	o := holdUp(t, storetest.New(t), eachFact)
+	o.cut(1, "a", "1")
+	o.cut(2, "a", "2")
+	o.first, o.second = o.transformUntilItWaits(1), o.transformUntilItWaits(2)
+	require.EqualValues(t, 1, o.written(), "batch 2 did not run ahead")
+	return o
+}
+
+func (o *overlap) lock(key string) (release func()) {
+	gate, err := o.SQL.Begin(o.t.Context())
+	require.NoError(o.t, err)
+	release = func() { _ = gate.Rollback(o.t.Context()) }
+	o.t.Cleanup(release)
+	_, err = gate.Exec(o.t.Context(), `SELECT pg_advisory_xact_lock(`+key+`)`)
+	require.NoError(o.t, err)
+	return release
+}
+
+func (o *overlap) cut(id int64, topic, payload string) {
+	o.Land(plant, topic, payload)
+	_, err := o.Pipeline.Archive(o.t.Context(), plant, id)
+	require.NoError(o.t, err)
+}
+
+func (o *overlap) transform(id int64) <-chan error {
+	done := make(chan error, 1)
+	go func() {
+		_, err := o.Pipeline.Transform(o.t.Context(), plant, id)
+		done <- err
+	}()
+	return done
+}
+
+func (o *overlap) transformUntilItWaits(id int64) <-chan error {
+	const waiting = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`
+	before, done := o.Int(waiting), o.transform(id)
+	testenv.Eventually(o.t, "the batch waits in PostgreSQL", func() bool { return o.Int(waiting) > before })
+	return done
+}
+
+// written counts also the facts that are not committed.
+func (o *overlap) written() int64 {
+	return o.Int(`SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM reckon.written`)
 }
 
 const allValues = `SELECT value::text FROM reckon.readings ORDER BY seq`
@@ -82,6 +112,78 @@ func TestABatchThatRanAheadOfAFailureLeavesNothing(t *testing.T) {
 	o.Exec(`DROP TRIGGER hold_up ON reckon.facts`)
 	o.Drain()
 	o.Balanced(plant)
+	expectRows(t, o.Rig, allValues, "0", "1", "2")
+}
+
+func TestAfterACollisionABatchWritesNothingBesideAReplay(t *testing.T) {
+	o := newOverlap(t, `IF NEW.value = 1 AND NOT EXISTS (SELECT FROM reckon.summary WHERE seen = 'mended') THEN RAISE disk_full; END IF`)
+	o.release()
+	require.Error(t, <-o.first)
+	require.Error(t, <-o.second)
+	o.Exec(`UPDATE reckon.summary SET seen = 'mended'`)
+
+	endReplay := o.lock(`hashtext('reckon.results'), (SELECT id FROM reckon.streams)`)
+	retry := o.transformUntilItWaits(1)
+	assert.EqualValues(t, 1, o.written())
+	endReplay()
+	require.NoError(t, <-retry)
+}
+
+// A wait in Go would hide a deadlock from PostgreSQL.
+func TestABatchRunsAheadOfOneThatAddsASignal(t *testing.T) {
+	for topic, ahead := range map[string]int{"a": 1, "new": 0} {
+		o := holdUp(t, storetest.New(t), `NULL`)
+		o.cut(1, "new", "1")
+		o.cut(2, topic, "2")
+		first, second := o.transformUntilItWaits(1), o.transformUntilItWaits(2)
+		assert.EqualValues(t, ahead, o.written(), "only a committed signal's id may be used")
+		o.release()
+		require.NoError(t, errors.Join(<-first, <-second))
+		o.Drain()
+		o.Balanced(plant)
+		expectRows(t, o.Rig, `SELECT device FROM reckon.readings ORDER BY seq`, "a", "new", topic)
+	}
+}
+
+func TestNoBatchRunsAheadOfOneThatIsTurnedAway(t *testing.T) {
+	o := holdUp(t, storetest.New(t), `NULL`)
+	for id := range int64(3) {
+		o.cut(id+1, "a", "2")
+	}
+	for range 20 {
+		second, third := o.transform(2), o.transform(3)
+		require.ErrorIs(t, <-second, store.ErrNotItsTurn)
+		require.ErrorIs(t, <-third, store.ErrNotItsTurn)
+	}
+	assert.Zero(t, o.written())
+}
+
+func TestAStuckStreamLeavesSomeOfTheSmallestPool(t *testing.T) {
+	db := storetest.New(t)
+	small, err := store.Connect(t.Context(), db.URL, 2)
+	require.NoError(t, err)
+	t.Cleanup(small.Close)
+	db.DB = small
+	o := holdUp(t, db, `NULL`)
+	o.cut(1, "a", "1")
+	o.cut(2, "a", "2")
+	first, second := o.transformUntilItWaits(1), o.transform(2)
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+	defer cancel()
+	for range 100 {
+		require.NoError(t, small.Ping(ctx))
+	}
+	o.release()
+	require.NoError(t, errors.Join(<-first, <-second))
+}
+
+func TestATwinOfARunningBatchWritesNothing(t *testing.T) {
+	o := newOverlap(t, `NULL`)
+	other := overlap{Rig: pipelinetest.On(t, storetest.At(t, o.URL), `{}`), t: t}
+	twins := [...]<-chan error{other.transformUntilItWaits(1), other.transformUntilItWaits(2)}
+	o.release()
+	require.NoError(t, errors.Join(<-o.first, <-o.second, <-twins[0], <-twins[1]))
+	assert.EqualValues(t, 2, o.written())
 	expectRows(t, o.Rig, allValues, "0", "1", "2")
 }
 

@@ -9,8 +9,7 @@ import (
 	"reckon/internal/store"
 )
 
-// streamReader reads one stream's messages, and keeps its compiled rules and metadata from batch to
-// batch.
+// streamReader reads one stream's messages, and keeps its compiled rules and metadata from batch to batch.
 type streamReader struct {
 	history      store.History
 	reader       *decode.Reader

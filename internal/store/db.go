@@ -137,7 +137,7 @@ func (db *DB) snapshot(ctx context.Context, fn func(pgx.Tx) error) error {
 	return pgx.BeginTxFunc(ctx, db.pool, pgx.TxOptions{BeginQuery: begin}, fn)
 }
 
-// turn is a mutex that a context can give up on.
+// turn is a mutex that a context can give up on. With more room than one, it is a semaphore.
 type turn chan struct{}
 
 func newTurn() turn { return make(turn, 1) }

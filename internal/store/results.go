@@ -24,26 +24,32 @@ var errOutdated = errors.New("the batch must be read again")
 type Results struct {
 	db     *DB
 	stream string
+	// seats keeps the transactions of a stream that is stuck from taking the whole pool.
+	seats turn
 	// collidedAt is when running ahead last went wrong, in Unix seconds.
 	collidedAt atomic.Int64
 
-	// turn guards the caches. While it is free, they hold only what is committed.
+	// turn guards the caches. It is taken only under the lock on the stream's results, so that every
+	// wait for another transaction happens in PostgreSQL, which can tell a deadlock.
 	turn    turn
 	signals signalCache
 	devices deviceCache
 }
 
-// cautionAfterCollision is how long batches then run one at a time. A batch that runs ahead can take a
-// lock that the one before it needs, such as that on a new TimescaleDB chunk or on a row that a user's
-// trigger updates, and it leaves dead rows if that one fails.
+// cautionAfterCollision is how long batches then write nothing before their turn. A batch that runs ahead
+// can take a lock that the one before it or a replay needs, such as that on a new TimescaleDB chunk or on
+// a row that a user's trigger updates, and it leaves dead rows if the one before it fails.
 const cautionAfterCollision = 5 * time.Minute
+
+func (r *Results) noteCollision() { r.collidedAt.Store(time.Now().Unix()) }
 
 // Results returns the writer of a stream's facts and dead letters.
 func (db *DB) Results(stream string) *Results {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	if db.writers[stream] == nil {
-		db.writers[stream] = &Results{db: db, stream: stream, turn: newTurn()}
+		seats := max(1, db.pool.Stat().MaxConns()/4)
+		db.writers[stream] = &Results{db: db, stream: stream, seats: make(turn, seats), turn: newTurn()}
 	}
 	return db.writers[stream]
 }
@@ -62,9 +68,7 @@ func (r *Results) Transform(ctx context.Context, id int64, fn func(*BatchWriter)
 			batch, err = readBatch(ctx, w.tx, r.stream, id)
 			return err
 		})
-		if sqlState(err) == deadlockDetected && !cautious {
-			r.collidedAt.Store(time.Now().Unix())
-		} else if !errors.Is(err, errOutdated) {
+		if again := errors.Is(err, errOutdated) || sqlState(err) == deadlockDetected && !cautious; !again {
 			return batch, err
 		}
 	}
@@ -82,6 +86,10 @@ func (r *Results) locked(ctx context.Context, fn func(*BatchWriter) error) error
 
 // write runs fn in a transaction, and gives up the turn afterwards if fn took it.
 func (r *Results) write(ctx context.Context, fn func(*BatchWriter) error) error {
+	if err := r.seats.take(ctx); err != nil {
+		return err
+	}
+	defer r.seats.release()
 	w := newBatchWriter(r)
 	committed := false
 	// Also after a panic: the caches may hold ids that were never committed.
@@ -101,6 +109,9 @@ func (r *Results) write(ctx context.Context, fn func(*BatchWriter) error) error 
 		return fn(w)
 	})
 	committed = err == nil
+	if sqlState(err) == deadlockDetected {
+		r.noteCollision()
+	}
 	return err
 }
 
@@ -108,25 +119,20 @@ func (r *Results) write(ctx context.Context, fn func(*BatchWriter) error) error 
 const transformKey = `hashtextextended('reckon.transform/' || $1::text, $2)`
 
 func (w *BatchWriter) transform(ctx context.Context, id int64, cautious bool, fn func(*BatchWriter) error) (err error) {
-	stream := w.results.stream
-	if _, err := w.tx.Exec(ctx, `SELECT pg_advisory_xact_lock(`+transformKey+`)`, stream, id); err != nil {
-		return fmt.Errorf("lock batch %d: %w", id, err)
+	if err := w.enter(ctx, id); err != nil {
+		return err
 	}
+	stream := w.results.stream
 	if w.Batch, err = readBatch(ctx, w.tx, stream, id); err != nil || w.Batch.State != Cut {
 		return err
 	}
-	if !cautious {
-		if err := w.tx.QueryRow(ctx, `SELECT NOT pg_try_advisory_xact_lock_shared(`+transformKey+`)`, stream, id-1).Scan(&w.ahead); err != nil {
-			return err
-		}
-	}
-	if !w.ahead {
-		if err := w.awaitPrevious(ctx); err != nil {
-			return err
-		}
-	}
 	if w.Rules, err = currentRules(ctx, w.tx, stream); err != nil {
 		return err
+	}
+	if cautious {
+		if err := w.takeTurn(ctx); err != nil {
+			return err
+		}
 	}
 	w.verdicts = make(verdicts, w.Batch.NextSeq-w.Batch.FirstSeq)
 	w.batchOf = func(int64) int64 { return id }
@@ -136,13 +142,29 @@ func (w *BatchWriter) transform(ctx context.Context, id int64, cautious bool, fn
 	return w.finish(ctx)
 }
 
-// awaitPrevious waits while the batch before is being transformed, and returns ErrNotItsTurn unless it then is.
-// It waits in PostgreSQL, which can therefore tell a deadlock.
-func (w *BatchWriter) awaitPrevious(ctx context.Context) error {
+// enter takes the batch's lock. A batch that is turned away never has it, or the next would run ahead of it in vain.
+func (w *BatchWriter) enter(ctx context.Context, id int64) error {
+	stream := w.results.stream
+	if err := w.tx.QueryRow(ctx, `SELECT NOT pg_try_advisory_xact_lock_shared(`+transformKey+`)`, stream, id-1).Scan(&w.ahead); err != nil {
+		return fmt.Errorf("look at the batch before: %w", err)
+	}
+	if !w.ahead {
+		if err := w.awaitBatch(ctx, id-1); err != nil {
+			return err
+		}
+	}
+	if _, err := w.tx.Exec(ctx, `SELECT pg_advisory_xact_lock(`+transformKey+`)`, stream, id); err != nil {
+		return fmt.Errorf("lock batch %d: %w", id, err)
+	}
+	return nil
+}
+
+// awaitBatch waits while an earlier batch is being transformed, and returns ErrNotItsTurn unless it then is.
+func (w *BatchWriter) awaitBatch(ctx context.Context, id int64) error {
 	var steps pgx.Batch
 	var waiting bool
-	steps.Queue(`SELECT pg_advisory_xact_lock_shared(`+transformKey+`)`, w.Batch.Stream, w.Batch.ID-1)
-	steps.Queue(`SELECT EXISTS (SELECT FROM reckon.batches WHERE stream = $1 AND id = $2 AND state = 'cut')`, w.Batch.Stream, w.Batch.ID-1).
+	steps.Queue(`SELECT pg_advisory_xact_lock_shared(`+transformKey+`)`, w.results.stream, id)
+	steps.Queue(`SELECT EXISTS (SELECT FROM reckon.batches WHERE stream = $1 AND id = $2 AND state = 'cut')`, w.results.stream, id).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&waiting) })
 	if err := w.tx.SendBatch(ctx, &steps).Close(); err != nil {
 		return fmt.Errorf("wait for the batch before: %w", err)
@@ -159,9 +181,9 @@ func (w *BatchWriter) takeTurn(ctx context.Context) error {
 		return nil
 	}
 	if w.ahead {
-		err := w.awaitPrevious(ctx)
+		err := w.awaitBatch(ctx, w.Batch.ID-1)
 		if errors.Is(err, ErrNotItsTurn) {
-			w.results.collidedAt.Store(time.Now().Unix())
+			w.results.noteCollision()
 		}
 		if err != nil {
 			return err
@@ -178,7 +200,7 @@ func (w *BatchWriter) takeTurn(ctx context.Context) error {
 	return err
 }
 
-// lockResults takes the stream's results and the caches, and reads the rules, which cannot change from here on.
+// lockResults takes the stream's results and the caches, and reads the rules. No later holder reads older ones.
 func (w *BatchWriter) lockResults(ctx context.Context) (err error) {
 	r := w.results
 	if _, err := w.tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('reckon.results'), $1)`, w.streamID); err != nil {

@@ -23,8 +23,10 @@ func (w *BatchWriter) writeFacts(ctx context.Context) error {
 	if len(w.facts.rows) == 0 {
 		return nil
 	}
-	if err := w.identifySignals(ctx); err != nil {
-		return err
+	if w.hasTurn || !w.results.signals.identify(&w.facts) {
+		if err := w.resolveSignals(ctx); err != nil {
+			return err
+		}
 	}
 	for i := range w.facts.rows {
 		row := &w.facts.rows[i]
@@ -34,20 +36,6 @@ func (w *BatchWriter) writeFacts(ctx context.Context) error {
 	defer w.facts.dropRows()
 	// In this order each index page is visited once, and a signal's readings lie together.
 	return w.copyAccepted(ctx, w.facts.bySignal())
-}
-
-func (w *BatchWriter) identifySignals(ctx context.Context) error {
-	r := w.results
-	if !w.hasTurn {
-		if err := r.turn.take(ctx); err != nil {
-			return err
-		}
-		identified := r.signals.identify(&w.facts)
-		if r.turn.release(); identified {
-			return nil
-		}
-	}
-	return w.resolveSignals(ctx)
 }
 
 func (w *BatchWriter) resolveSignals(ctx context.Context) error {

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"fmt"
+	"maps"
+	"sync"
 
 	"github.com/jackc/pgx/v5"
 
@@ -36,8 +38,11 @@ func (s *signal) learn(t factTraits) bool {
 // signalCache gives signals their ids. Whoever changes it holds the lock on the stream's results, so
 // nobody else adds a signal between the look and the INSERT, and no id is ever drawn in vain.
 type signalCache struct {
-	known        map[signalKey]*signal
-	rulesVersion int
+	// mu is held to change known, and to read it without that lock. It is never held over a query.
+	mu sync.Mutex
+	// known holds the signals whose ids are committed, and loaded those that the open transaction looked up or added.
+	known, loaded map[signalKey]*signal
+	rulesVersion  int
 	// unsaved means that the cache holds changes of the open transaction.
 	unsaved bool
 }
@@ -45,20 +50,36 @@ type signalCache struct {
 // renew forgets the declared types of earlier rules, which another worker may have replaced.
 func (c *signalCache) renew(rulesVersion int) {
 	if rulesVersion != c.rulesVersion {
-		*c = signalCache{rulesVersion: rulesVersion}
+		c.forget()
+		c.rulesVersion = rulesVersion
 	}
+}
+
+func (c *signalCache) forget() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.known, c.loaded = nil, nil
 }
 
 // settle ends a transaction.
 func (c *signalCache) settle(committed bool) {
 	if c.unsaved && !committed {
-		*c = signalCache{}
+		c.forget()
 	}
-	c.unsaved = false
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.known == nil {
+		c.known = c.loaded
+	} else {
+		maps.Copy(c.known, c.loaded)
+	}
+	c.loaded, c.unsaved = nil, false
 }
 
-// identify gives the held signals their ids, and reports whether the cache had them all.
+// identify gives the held signals their ids, and reports whether the cache had them all. It needs no turn.
 func (c *signalCache) identify(held *heldFacts) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	for i := range held.signals {
 		known := c.known[held.signals[i].signalKey]
 		if known == nil {
@@ -71,16 +92,22 @@ func (c *signalCache) identify(held *heldFacts) bool {
 
 // resolve gives the held signals their ids, and keeps the table signals up to date.
 func (c *signalCache) resolve(ctx context.Context, tx pgx.Tx, stream string, held *heldFacts) error {
-	if c.known == nil || len(c.known) > cachedSignals {
-		c.known = map[signalKey]*signal{}
+	if len(c.known)+len(c.loaded) > cachedSignals {
+		c.forget()
+	}
+	if c.loaded == nil {
+		c.loaded = map[signalKey]*signal{}
 	}
 	signals, unknown := make([]*signal, len(held.signals)), []signalKey(nil)
 	for i := range held.signals {
 		s := &held.signals[i]
 		if signals[i] = c.known[s.signalKey]; signals[i] == nil {
+			signals[i] = c.loaded[s.signalKey]
+		}
+		if signals[i] == nil {
 			first := held.traits[s.firstTraits]
 			signals[i] = &signal{Type: first.kind, Unit: first.unit, Declared: first.declared}
-			c.known[s.signalKey], c.unsaved = signals[i], true
+			c.loaded[s.signalKey], c.unsaved = signals[i], true
 			unknown = append(unknown, s.signalKey)
 		}
 	}
@@ -108,7 +135,7 @@ func (c *signalCache) load(ctx context.Context, tx pgx.Tx, stream string, keys [
 	var devices, names, types, units []string
 	var declared []bool
 	for _, key := range keys {
-		s := c.known[key]
+		s := c.loaded[key]
 		devices, names = append(devices, key.device), append(names, key.name)
 		types, units, declared = append(types, string(s.Type)), append(units, s.Unit), append(declared, s.Declared)
 	}
@@ -132,7 +159,7 @@ func (c *signalCache) load(ctx context.Context, tx pgx.Tx, stream string, keys [
 	var key signalKey
 	var found signal
 	_, err = pgx.ForEachRow(rows, []any{&key.device, &key.name, &found.ID, &found.Type, &found.Unit, &found.Declared}, func() error {
-		*c.known[key] = found
+		*c.loaded[key] = found
 		return nil
 	})
 	return err
