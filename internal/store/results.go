@@ -194,7 +194,7 @@ func (w *BatchWriter) takeTurn(ctx context.Context) error {
 		return err
 	}
 	batch, err := lockBatch(ctx, w.tx, w.Batch.Stream, w.Batch.ID)
-	if err == nil && (w.Rules.Version != readBy || batch.State != Cut || batch.Generation != w.Batch.Generation) {
+	if err == nil && (w.Rules.Version != readBy || batch.State != Cut) {
 		return errOutdated
 	}
 	return err
