@@ -89,6 +89,16 @@ func (o *overlap) written() int64 {
 	return o.Int(`SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM reckon.written`)
 }
 
+// expectCaution checks that the next batch writes nothing while a replay holds the stream's results.
+func (o *overlap) expectCaution() {
+	o.cut(3, "a", "3")
+	before, endReplay := o.written(), o.lock(`hashtext('reckon.results'), (SELECT id FROM reckon.streams)`)
+	done := o.transformUntilItWaits(3)
+	assert.Equal(o.t, before, o.written(), "a batch wrote before its turn")
+	endReplay()
+	require.NoError(o.t, <-done)
+}
+
 const allValues = `SELECT value::text FROM reckon.readings ORDER BY seq`
 
 func TestABatchThatRunsAheadCommitsInItsTurn(t *testing.T) {
@@ -103,30 +113,17 @@ func TestABatchThatRunsAheadCommitsInItsTurn(t *testing.T) {
 }
 
 func TestABatchThatRanAheadOfAFailureLeavesNothing(t *testing.T) {
-	o := newOverlap(t, `IF NEW.value = 1 THEN RAISE disk_full; END IF`)
+	o := newOverlap(t, `IF NEW.value = 1 AND EXISTS (SELECT FROM reckon.summary) THEN RAISE disk_full; END IF`)
 	o.release()
 	require.Error(t, <-o.first)
 	require.ErrorIs(t, <-o.second, store.ErrNotItsTurn)
 	expectRows(t, o.Rig, allValues, "0")
 
-	o.Exec(`DROP TRIGGER hold_up ON reckon.facts`)
+	o.Exec(`DELETE FROM reckon.summary`)
 	o.Drain()
 	o.Balanced(plant)
 	expectRows(t, o.Rig, allValues, "0", "1", "2")
-}
-
-func TestAfterACollisionABatchWritesNothingBesideAReplay(t *testing.T) {
-	o := newOverlap(t, `IF NEW.value = 1 AND NOT EXISTS (SELECT FROM reckon.summary WHERE seen = 'mended') THEN RAISE disk_full; END IF`)
-	o.release()
-	require.Error(t, <-o.first)
-	require.Error(t, <-o.second)
-	o.Exec(`UPDATE reckon.summary SET seen = 'mended'`)
-
-	endReplay := o.lock(`hashtext('reckon.results'), (SELECT id FROM reckon.streams)`)
-	retry := o.transformUntilItWaits(1)
-	assert.EqualValues(t, 1, o.written())
-	endReplay()
-	require.NoError(t, <-retry)
+	o.expectCaution()
 }
 
 // A wait in Go would hide a deadlock from PostgreSQL.
@@ -197,6 +194,7 @@ func TestAUsersTriggerSeesOverlappingBatchesInOrder(t *testing.T) {
 	o.Drain()
 	o.Balanced(plant)
 	expectRows(t, o.Rig, `SELECT seen FROM reckon.summary`, "12")
+	o.expectCaution()
 }
 
 func TestRulesAppliedDuringABatchAreNotOvertaken(t *testing.T) {
