@@ -140,7 +140,6 @@ func TestABadSilenceIsRefusedInWords(t *testing.T) {
 		"end before it starts":    {Reason: "Cleaning", EndsAt: time.Now().Add(-time.Hour)},
 		"device's name":           {Reason: "Cleaning", Device: "a\x00", EndsAt: later},
 		"last more than 366 days": {Reason: "Cleaning", EndsAt: later.AddDate(0, 0, 367)},
-		"more than 366 days ago":  {Reason: "Cleaning", StartsAt: later.AddDate(0, 0, -400), EndsAt: later.AddDate(0, 0, -399)},
 	} {
 		if _, err := db.Silences().Add(t.Context(), silence); !errors.As(err, new(store.RefusedError)) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

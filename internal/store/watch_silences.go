@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 )
 
-// longestSilence, in days, also bounds how far back one may begin. A slip in a year must not mute or excuse a decade.
+// longestSilence is in days. A slip in a year must not mute or excuse a decade.
 const longestSilence = 366
 
 // Silence is planned downtime, in which a stream's or a device's alerts are not sent.
@@ -46,7 +46,7 @@ func (s Silences) Add(ctx context.Context, silence Silence) (Silence, error) {
 		silence.StartsAt = now
 	}
 	silence.Reason = strings.TrimSpace(silence.Reason)
-	if err := cmp.Or(Signature{By: silence.CreatedBy, Reason: silence.Reason}.Check(), silence.check(now)); err != nil {
+	if err := cmp.Or(Signature{By: silence.CreatedBy, Reason: silence.Reason}.Check(), silence.check()); err != nil {
 		return Silence{}, RefusedError{err}
 	}
 	return collectOne[Silence](ctx, s.db.pool, `
@@ -55,7 +55,7 @@ func (s Silences) Add(ctx context.Context, silence Silence) (Silence, error) {
 		silence.Stream, silence.Device, silence.StartsAt, silence.EndsAt, silence.Reason, silence.CreatedBy)
 }
 
-func (s Silence) check(now time.Time) error {
+func (s Silence) check() error {
 	// The minute allows for the caller's clock, from which the end may have been counted.
 	const longest = longestSilence*24*time.Hour + time.Minute
 	switch {
@@ -63,8 +63,6 @@ func (s Silence) check(now time.Time) error {
 		return errors.New("the device's name is not valid UTF-8 text; copy it from the list of devices")
 	case !s.EndsAt.After(s.StartsAt):
 		return errors.New("the silence would end before it starts; give a later end")
-	case now.Sub(s.StartsAt) > longest:
-		return fmt.Errorf("the silence would start more than %d days ago; check the year", longestSilence)
 	case s.EndsAt.Sub(s.StartsAt) > longest:
 		return fmt.Errorf("the silence would last more than %d days; give an earlier end, or retire a device that is gone for good", longestSilence)
 	}
