@@ -128,7 +128,7 @@ CREATE TABLE reckon.minutes (
 -- One partition of the archive: a stream's messages from first_seq up to the next segment's.
 -- Retention drops whole segments.
 CREATE TABLE reckon.segments (
-    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    id bigint PRIMARY KEY,
     stream text COLLATE "C" NOT NULL,
     first_seq bigint NOT NULL,
     next_seq bigint NOT NULL,
@@ -166,19 +166,30 @@ CREATE TABLE reckon.kept_messages (
     PRIMARY KEY (stream, seq)
 );
 
--- The caller holds the stream's row lock. ATTACH takes a lock that readers and writers pass,
--- which CREATE TABLE ... PARTITION OF would not.
+-- ATTACH takes a lock that readers and writers pass, which CREATE TABLE ... PARTITION OF would not.
+CREATE FUNCTION reckon.attach_partition(segment bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE format('CREATE TABLE reckon.%I (LIKE reckon.archive INCLUDING CONSTRAINTS)', 'archive_' || segment);
+    EXECUTE format('ALTER TABLE reckon.%I ALTER topic SET STATISTICS 0, ALTER payload SET STATISTICS 0', 'archive_' || segment);
+    EXECUTE format('ALTER TABLE reckon.archive ATTACH PARTITION reckon.%I FOR VALUES IN (%s)', 'archive_' || segment, segment);
+END $$;
+
+-- A session that lists the partitions just as one is attached can keep the old list, and silently
+-- miss that partition's rows, until the next is attached. So four empty ones always stand ready.
+SELECT reckon.attach_partition(segment) FROM generate_series(1, 4) segment;
+
+-- The caller holds the stream's row lock.
 CREATE FUNCTION reckon.open_segment(for_stream text) RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = '2s' AS $$
 DECLARE
     segment bigint;
 BEGIN
-    INSERT INTO reckon.segments (stream, first_seq, next_seq)
-    SELECT name, next_seq, next_seq FROM reckon.streams WHERE name = for_stream
+    -- ATTACH's own lock, taken early so that ids have no holes.
+    LOCK TABLE ONLY reckon.archive IN SHARE UPDATE EXCLUSIVE MODE;
+    INSERT INTO reckon.segments (id, stream, first_seq, next_seq)
+    SELECT (SELECT coalesce(max(id), 0) + 1 FROM reckon.segments), name, next_seq, next_seq FROM reckon.streams WHERE name = for_stream
     RETURNING id INTO STRICT segment;
-    EXECUTE format('CREATE TABLE reckon.%I (LIKE reckon.archive INCLUDING CONSTRAINTS)', 'archive_' || segment);
-    EXECUTE format('ALTER TABLE reckon.%I ALTER topic SET STATISTICS 0, ALTER payload SET STATISTICS 0', 'archive_' || segment);
-    EXECUTE format('ALTER TABLE reckon.archive ATTACH PARTITION reckon.%I FOR VALUES IN (%s)', 'archive_' || segment, segment);
+    PERFORM reckon.attach_partition(segment + 4);
     RETURN segment;
 END $$;
 REVOKE ALL ON FUNCTION reckon.open_segment(text) FROM PUBLIC;

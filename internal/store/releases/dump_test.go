@@ -40,7 +40,7 @@ func dump(t *testing.T, conn *pgx.Conn) string {
 	write := func(statements ...string) { script.WriteString(strings.Join(statements, ";\n") + ";\n") }
 	write(`DELETE FROM reckon.installation`, `ALTER TABLE reckon.landing DISABLE TRIGGER USER`)
 	write(column(t, conn, `
-		SELECT format('CREATE TABLE %s PARTITION OF %s %s', oid::regclass, inhparent::regclass, pg_get_expr(relpartbound, oid))
+		SELECT format('CREATE TABLE IF NOT EXISTS %s PARTITION OF %s %s', oid::regclass, inhparent::regclass, pg_get_expr(relpartbound, oid))
 		FROM pg_class JOIN pg_inherits ON inhrelid = oid WHERE relnamespace = 'reckon'::regnamespace AND relispartition AND relkind = 'r' ORDER BY oid`)...)
 	// In order of creation, a table comes after those that it refers to.
 	for _, table := range column(t, conn, `
