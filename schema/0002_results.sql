@@ -55,6 +55,22 @@ CREATE UNIQUE INDEX batches_seq ON reckon.batches (stream, first_seq);
 CREATE INDEX batches_unfinished ON reckon.batches (stream, id) WHERE state <> 'reconciled';
 CREATE INDEX batches_unbalanced ON reckon.batches (stream, id) WHERE discrepancy IS NOT NULL;
 
+-- Names the advisory lock that a batch's Transform holds. It keeps a twin out, and the next batch waits on it.
+CREATE FUNCTION reckon.transform_key(stream text, batch bigint) RETURNS bigint
+LANGUAGE sql IMMUTABLE RETURN hashtextextended('reckon.transform/' || stream, batch);
+
+CREATE FUNCTION reckon.awaits_transform(of_stream text, batch bigint) RETURNS boolean
+LANGUAGE sql STABLE RETURN EXISTS (SELECT FROM reckon.batches WHERE stream = of_stream AND id = batch AND state = 'cut');
+
+-- Waits for a batch's Transform, and fails if that does. The error frees the caller's locks even if its worker is frozen.
+CREATE FUNCTION reckon.follow_transform(stream text, batch bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock_shared(reckon.transform_key(stream, batch));
+    IF reckon.awaits_transform(stream, batch) THEN
+        RAISE object_not_in_prerequisite_state USING MESSAGE = format('batch %s of stream %s failed, so the next will be written again', batch, stream);
+    END IF;
+END $$;
+
 -- Outcomes other than stored, as runs within one batch.
 CREATE TABLE reckon.outcome_runs (
     first_seq bigint NOT NULL,

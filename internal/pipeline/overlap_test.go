@@ -222,3 +222,18 @@ func TestABatchOfMoreFactsThanAChunkHolds(t *testing.T) {
 	assert.EqualValues(t, 260_103, rig.Balanced(plant).Facts)
 	expectRows(t, rig, `SELECT name || ' ' || type FROM reckon.signals WHERE type <> 'integer' ORDER BY name`, "new boolean", "v1 float")
 }
+
+func TestFollowingAFailedBatchFreesTheLocksWithoutTheWorker(t *testing.T) {
+	rig := pipelinetest.New(t, `{}`)
+	rig.Land(plant, "a", "1")
+	_, err := rig.Pipeline.Archive(t.Context(), plant, 0)
+	require.NoError(t, err)
+	frozen, err := rig.SQL.Begin(t.Context())
+	require.NoError(t, err)
+	defer func() { _ = frozen.Rollback(t.Context()) }()
+	_, err = frozen.Exec(t.Context(), `SELECT pg_advisory_xact_lock(reckon.transform_key('plant', 1)); SELECT reckon.follow_transform('plant', 0)`)
+	require.ErrorContains(t, err, "batch 0 of stream plant failed")
+	testenv.Eventually(t, "the locks are free", func() bool {
+		return storetest.Value[bool](rig.DB, `SELECT pg_try_advisory_xact_lock(reckon.transform_key('plant', 0)) AND pg_try_advisory_xact_lock(reckon.transform_key('plant', 1))`)
+	})
+}

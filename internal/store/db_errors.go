@@ -16,14 +16,15 @@ var ErrNotFound = errors.New("not found")
 
 // The SQLSTATEs that Reckon tells apart.
 const (
-	checkViolation        = "23514"
-	invalidAuthorization  = "28000"
-	invalidPassword       = "28P01"
-	invalidCatalogName    = "3D000"
-	deadlockDetected      = "40P01"
-	insufficientPrivilege = "42501"
-	undefinedTable        = "42P01"
-	lockNotAvailable      = "55P03"
+	checkViolation         = "23514"
+	invalidAuthorization   = "28000"
+	invalidPassword        = "28P01"
+	invalidCatalogName     = "3D000"
+	deadlockDetected       = "40P01"
+	insufficientPrivilege  = "42501"
+	undefinedTable         = "42P01"
+	notInPrerequisiteState = "55000"
+	lockNotAvailable       = "55P03"
 )
 
 func sqlState(err error) string {

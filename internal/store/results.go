@@ -115,9 +115,6 @@ func (r *Results) write(ctx context.Context, fn func(*BatchWriter) error) error 
 	return err
 }
 
-// transformKey names the lock that a batch's Transform holds. It keeps a twin out, and the next batch waits on it.
-const transformKey = `hashtextextended('reckon.transform/' || $1::text, $2)`
-
 func (w *BatchWriter) transform(ctx context.Context, id int64, cautious bool, fn func(*BatchWriter) error) (err error) {
 	if err := w.enter(ctx, id); err != nil {
 		return err
@@ -140,79 +137,4 @@ func (w *BatchWriter) transform(ctx context.Context, id int64, cautious bool, fn
 		return err
 	}
 	return w.finish(ctx)
-}
-
-// enter takes the batch's lock. A batch that is turned away never has it, or the next would run ahead of it in vain.
-func (w *BatchWriter) enter(ctx context.Context, id int64) error {
-	stream := w.results.stream
-	if err := w.tx.QueryRow(ctx, `SELECT NOT pg_try_advisory_xact_lock_shared(`+transformKey+`)`, stream, id-1).Scan(&w.ahead); err != nil {
-		return fmt.Errorf("look at the batch before: %w", err)
-	}
-	if !w.ahead {
-		if err := w.awaitBatch(ctx, id-1); err != nil {
-			return err
-		}
-	}
-	if _, err := w.tx.Exec(ctx, `SELECT pg_advisory_xact_lock(`+transformKey+`)`, stream, id); err != nil {
-		return fmt.Errorf("lock batch %d: %w", id, err)
-	}
-	return nil
-}
-
-// awaitBatch waits while an earlier batch is being transformed, and returns ErrNotItsTurn unless it then is.
-func (w *BatchWriter) awaitBatch(ctx context.Context, id int64) error {
-	var steps pgx.Batch
-	var waiting bool
-	steps.Queue(`SELECT pg_advisory_xact_lock_shared(`+transformKey+`)`, w.results.stream, id)
-	steps.Queue(`SELECT EXISTS (SELECT FROM reckon.batches WHERE stream = $1 AND id = $2 AND state = 'cut')`, w.results.stream, id).
-		QueryRow(func(row pgx.Row) error { return row.Scan(&waiting) })
-	if err := w.tx.SendBatch(ctx, &steps).Close(); err != nil {
-		return fmt.Errorf("wait for the batch before: %w", err)
-	}
-	if waiting {
-		return ErrNotItsTurn
-	}
-	return nil
-}
-
-// takeTurn ends the part of a Transform that may run beside others.
-func (w *BatchWriter) takeTurn(ctx context.Context) error {
-	if w.hasTurn {
-		return nil
-	}
-	if w.ahead {
-		err := w.awaitBatch(ctx, w.Batch.ID-1)
-		if errors.Is(err, ErrNotItsTurn) {
-			w.results.noteCollision()
-		}
-		if err != nil {
-			return err
-		}
-	}
-	readBy := w.Rules.Version
-	if err := w.lockResults(ctx); err != nil {
-		return err
-	}
-	batch, err := lockBatch(ctx, w.tx, w.Batch.Stream, w.Batch.ID)
-	if err == nil && (w.Rules.Version != readBy || batch.State != Cut) {
-		return errOutdated
-	}
-	return err
-}
-
-// lockResults takes the stream's results and the caches, and reads the rules. No later holder reads older ones.
-func (w *BatchWriter) lockResults(ctx context.Context) (err error) {
-	r := w.results
-	if _, err := w.tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtext('reckon.results'), $1)`, w.streamID); err != nil {
-		return fmt.Errorf("lock the stream's results: %w", err)
-	}
-	if err := r.turn.take(ctx); err != nil {
-		return err
-	}
-	w.hasTurn = true
-	if w.Rules, err = currentRules(ctx, w.tx, r.stream); err != nil {
-		return err
-	}
-	r.signals.renew(w.Rules.Version)
-	return nil
 }
