@@ -80,7 +80,7 @@ type MQTT struct {
 type Batch struct {
 	Interval    rules.Duration `json:"interval" doc:"The pause between batches when there is no backlog. Default: 1s."`
 	MaxMessages int            `json:"max_messages" doc:"The most messages in a batch. Default: 50000."`
-	MaxBytes    rules.Size     `json:"max_bytes" doc:"The most payload bytes in a batch. Default: 4MiB."`
+	MaxBytes    rules.Size     `json:"max_bytes" doc:"The most payload bytes in a batch. Default: 3.5MiB."`
 }
 
 // Retention says how long messages are kept.

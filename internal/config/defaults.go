@@ -30,7 +30,7 @@ func Default() *Config {
 func DefaultStream() Stream {
 	return Stream{
 		Rules:       rules.Default(),
-		Batch:       Batch{Interval: rules.Duration(time.Second), MaxMessages: 50_000, MaxBytes: 4 << 20},
+		Batch:       Batch{Interval: rules.Duration(time.Second), MaxMessages: 50_000, MaxBytes: 3584 << 10},
 		Retention:   Retention{Archive: month},
 		Freshness:   Freshness{MaxSilence: rules.Duration(10 * time.Minute)},
 		Backlog:     Backlog{MaxAge: rules.Duration(5 * time.Minute)},
