@@ -184,15 +184,21 @@ func TestATwinOfARunningBatchWritesNothing(t *testing.T) {
 	expectRows(t, o.Rig, allValues, "0", "1", "2")
 }
 
-func TestAUsersTriggerSeesOverlappingBatchesInOrder(t *testing.T) {
-	o := newOverlap(t, `UPDATE reckon.summary SET seen = seen || NEW.value`)
+// finishAfterRestart lets the batches go on. One must start over, and if that is the first, the second may be turned away.
+func (o *overlap) finishAfterRestart() {
+	o.t.Helper()
 	o.release()
-	require.NoError(t, <-o.first)
+	require.NoError(o.t, <-o.first)
 	if err := <-o.second; err != nil {
-		require.ErrorIs(t, err, store.ErrNotItsTurn)
+		require.ErrorIs(o.t, err, store.ErrNotItsTurn)
 	}
 	o.Drain()
 	o.Balanced(plant)
+}
+
+func TestAUsersTriggerSeesOverlappingBatchesInOrder(t *testing.T) {
+	o := newOverlap(t, `UPDATE reckon.summary SET seen = seen || NEW.value`)
+	o.finishAfterRestart()
 	expectRows(t, o.Rig, `SELECT seen FROM reckon.summary`, "12")
 	o.expectCaution()
 }
@@ -200,13 +206,7 @@ func TestAUsersTriggerSeesOverlappingBatchesInOrder(t *testing.T) {
 func TestRulesAppliedDuringABatchAreNotOvertaken(t *testing.T) {
 	o := newOverlap(t, `NULL`)
 	pipelinetest.On(t, o.DB, `{routes: [{topic: "#", device: renamed}]}`)
-	o.release()
-	require.NoError(t, <-o.first)
-	if err := <-o.second; err != nil {
-		require.ErrorIs(t, err, store.ErrNotItsTurn)
-	}
-	o.Drain()
-	o.Balanced(plant)
+	o.finishAfterRestart()
 	expectRows(t, o.Rig, `SELECT device FROM reckon.readings ORDER BY seq`, "a", "renamed", "renamed")
 }
 
