@@ -380,6 +380,19 @@ BEGIN
         ) e);
 END $$;
 
+-- The least and greatest value of those signals that have no bad reading in a range. of_signals is null for all the
+-- stream's. Live facts lie in order of time, so one pass for many signals visits far fewer pages than one for each.
+CREATE FUNCTION reckon.sound_signals(of_stream text, of_signals bigint[], from_time timestamptz, to_time timestamptz)
+RETURNS TABLE (signal_id bigint, min double precision, max double precision) LANGUAGE plpgsql STABLE
+SET enable_bitmapscan = on SET enable_indexscan = off SET enable_seqscan = off SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+    ids bigint[] := coalesce(of_signals, ARRAY(SELECT id FROM reckon.signals WHERE stream = of_stream));
+BEGIN
+    RETURN QUERY SELECT f.signal_id, min(f.value), max(f.value) FROM reckon.facts f
+    WHERE f.signal_id = ANY (ids) AND f.time >= from_time AND f.time < to_time
+    GROUP BY 1 HAVING bool_or(f.quality = 'bad') IS NOT TRUE;
+END $$;
+
 CREATE TYPE reckon.covered AS (
     signal_id bigint, device text, signal text, unit text, from_time timestamptz, to_time timestamptz,
     declared boolean, every double precision, band_min double precision, band_max double precision,
@@ -403,7 +416,13 @@ DECLARE
     thin_hours boolean;
     holes json[];
 BEGIN
-    FOR due IN SELECT * FROM reckon.expectations(of_stream, of_signals) e ORDER BY e.signal_id, e.during LOOP
+    FOR due IN
+        -- With no bad reading and no excursion, only a signal's times matter, and the index alone has those.
+        SELECT e.*, s.signal_id IS NOT NULL AND (s.min < e.band_min OR s.max > e.band_max) IS NOT TRUE AS only_times
+        FROM reckon.expectations(of_stream, of_signals) e LEFT JOIN (
+            SELECT * FROM reckon.sound_signals(of_stream, of_signals, coalesce(since, '-infinity'), least(until, now())) WHERE exact = '(,)'
+        ) s USING (signal_id) ORDER BY e.signal_id, e.during
+    LOOP
         c := NULL;
         c.signal_id := due.signal_id; c.device := due.device; c.signal := due.signal; c.unit := due.unit;
         c.declared := due.every IS NOT NULL; c.band_min := due.band_min; c.band_max := due.band_max;
@@ -437,8 +456,12 @@ BEGIN
             SELECT count(*) FILTER (WHERE time IS DISTINCT FROM previous) AS readings, min(time) AS first, max(time) AS last,
                 min(value), max(value), range_agg(tstzrange(previous, time, '()')) FILTER (WHERE previous < time - longest) AS pauses
             INTO live FROM (
-                SELECT time, value, lag(time) OVER (ORDER BY time ROWS CURRENT ROW) AS previous FROM reckon.facts
-                WHERE signal_id = due.signal_id AND time >= lower(part) AND time < upper(part) AND quality IS DISTINCT FROM 'bad'
+                SELECT time, NULL::float8 AS value, lag(time) OVER (ORDER BY time ROWS CURRENT ROW) AS previous FROM reckon.facts
+                WHERE signal_id = due.signal_id AND time >= lower(part) AND time < upper(part) AND due.only_times
+                UNION ALL
+                SELECT time, value, lag(time) OVER (ORDER BY time ROWS CURRENT ROW) FROM reckon.facts
+                WHERE signal_id = due.signal_id AND time >= lower(part) AND time < upper(part) AND NOT due.only_times
+                    AND quality IS DISTINCT FROM 'bad'
             ) f;
             CONTINUE WHEN live.readings = 0;
             c.present := c.present + live.readings; lowest := least(lowest, live.min); highest := greatest(highest, live.max);
