@@ -1,6 +1,8 @@
 package releases
 
 import (
+	"bytes"
+	"slices"
 	"testing"
 	"time"
 
@@ -11,6 +13,7 @@ import (
 	"reckon/internal/pipeline"
 	"reckon/internal/pipeline/pipelinetest"
 	"reckon/internal/repair/seal"
+	"reckon/internal/store/access"
 	"reckon/internal/store/archive"
 	"reckon/internal/store/seals"
 	"reckon/internal/store/storetest"
@@ -29,6 +32,7 @@ func carryOn(t *testing.T, coldFolder string, db *storetest.DB) {
 	kept := s.sealsThePast()
 	s.finishesTheWork()
 	s.knowsWhatCameBefore()
+	s.knowsNamesAndKeys()
 	s.replaysAndExpires()
 	assert.NotEmpty(t, s.verified(kept).Changes)
 }
@@ -118,6 +122,19 @@ func (s *site) knowsWhatCameBefore() {
 		assert.Equal(s.t, digest(appended), receipt.Digest, "a retried append would be refused")
 		return err
 	}))
+}
+
+func (s *site) knowsNamesAndKeys() {
+	if s.Int(`SELECT count(*) FROM reckon.acts WHERE kind = 'rename'`) == 0 {
+		return // The first release had neither.
+	}
+	s.Send("oven/8", `{"temp":890}`)
+	assert.Equal(s.t, "kiln", s.text(`SELECT device FROM reckon.readings WHERE value = 89`), "a rename was forgotten")
+	keys, err := s.Keys().All(s.t.Context())
+	require.NoError(s.t, err)
+	assert.True(s.t, slices.ContainsFunc(keys, func(k access.Key) bool {
+		return bytes.Equal(k.Hash, access.Hash("token")) && k.Role == model.Viewer && !k.Ended
+	}), "a token no longer opens")
 }
 
 func (s *site) replaysAndExpires() {

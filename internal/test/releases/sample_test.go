@@ -164,8 +164,6 @@ func (s *site) writeAccess() {
 	ctx, viewer := s.t.Context(), model.Caller{Name: "dashboard", Role: model.Viewer}
 	s.must(s.Tokens().Create(ctx, "token", viewer, 0, operator))
 	s.must(nil, s.Keys().LogIn(ctx, access.Hash("cookie"), viewer, access.Hash("token"), time.Hour))
-	_, _, err := s.Jobs(plant, "recount").Begin(ctx, "all", 1)
-	require.NoError(s.t, err)
 }
 
 func (s *site) writeRepairs() {
