@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [extended, community]
+  build-tags: [extended, community, upgrade]
 
 linters:
   default: standard

@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help build release demo test test-extended test-timescale test-compression test-race bench faults fuzz lint fmt
+.PHONY: help build release demo test test-extended test-timescale test-compression test-upgrade test-race bench faults fuzz lint fmt
 
 # Only packages with tests behind the tag are worth linking a second time.
 EXTENDED = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build extended' .)))
@@ -39,6 +39,11 @@ test-compression: ## Test compression on TimescaleDB's community edition; takes 
 	$(if $(TIMESCALE),,$(error Set TIMESCALE to the folder that holds that PostgreSQL's postgres and pg_config))
 	RECKON_TEST_TIMESCALE=1 RECKON_TEST_TIMESCALE_BIN='$(abspath $(TIMESCALE))' \
 		go test -tags extended,community -run '^TestCommunity' $(COMMUNITY) $(FLAGS)
+
+test-upgrade: ## Upgrade a dev folder, and workers under way, from an earlier release's binary; takes RELEASE=path
+	$(if $(RELEASE),,$(error Set RELEASE to the binary of an earlier release))
+	go test -tags upgrade ./internal/cli ./internal/test/faults -run '^TestUpgrade|NothingIsLost' \
+		-release '$(abspath $(RELEASE))'
 
 # GOFLAGS also reaches the build of the binary that the tests start. Without GORACE, each exit would take a second.
 test-race: ## Run the tests of concurrent code with the race detector, which needs a C compiler

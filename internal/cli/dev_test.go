@@ -71,15 +71,21 @@ func (f devFolder) listening() (servers []string) {
 	return servers
 }
 
-func (f devFolder) count(from string) (rows int) {
+// queryDev returns the one value that a query gives in the folder's database.
+func queryDev[T int | string](f devFolder, sql string) (value T) {
 	f.t.Helper()
 	cfg, err := config.Load(filepath.Join(f.path, "reckon.yaml"))
 	require.NoError(f.t, err)
 	conn, err := pgx.Connect(f.t.Context(), string(cfg.Database))
 	require.NoError(f.t, err)
 	defer conn.Close(f.t.Context())
-	require.NoError(f.t, conn.QueryRow(f.t.Context(), "SELECT count(*) FROM reckon."+from).Scan(&rows))
-	return rows
+	require.NoError(f.t, conn.QueryRow(f.t.Context(), sql).Scan(&value))
+	return value
+}
+
+func (f devFolder) count(from string) int {
+	f.t.Helper()
+	return queryDev[int](f, "SELECT count(*) FROM reckon."+from)
 }
 
 func (f devFolder) waitForRows(from string) {
