@@ -393,6 +393,16 @@ BEGIN
     GROUP BY 1 HAVING bool_or(f.quality = 'bad') IS NOT TRUE;
 END $$;
 
+-- Coverage is judged up to now, or to the arrival of a message that still waits for its batch and may hold the next
+-- reading. A wait of over a minute excuses no more, so a stream that stands still has holes.
+CREATE FUNCTION reckon.judged_until(of_stream text) RETURNS timestamptz LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN greatest(now() - interval '1 minute', least(now(),
+        (SELECT arrived_at FROM reckon.oldest_landed(of_stream)),
+        (SELECT archived_at FROM reckon.extents WHERE stream = of_stream ORDER BY first_seq LIMIT 1),
+        (SELECT min(first_arrival) FROM reckon.batches WHERE stream = of_stream AND state = 'cut')));
+END $$;
+
 CREATE TYPE reckon.covered AS (
     signal_id bigint, device text, signal text, unit text, from_time timestamptz, to_time timestamptz,
     declared boolean, every double precision, band_min double precision, band_max double precision,
@@ -416,11 +426,12 @@ DECLARE
     thin_hours boolean;
     holes json[];
 BEGIN
+    until := least(until, reckon.judged_until(of_stream));
     FOR due IN
         -- With no bad reading and no excursion, only a signal's times matter, and the index alone has those.
         SELECT e.*, s.signal_id IS NOT NULL AND (s.min < e.band_min OR s.max > e.band_max) IS NOT TRUE AS only_times
         FROM reckon.expectations(of_stream, of_signals) e LEFT JOIN (
-            SELECT * FROM reckon.sound_signals(of_stream, of_signals, coalesce(since, '-infinity'), least(until, now())) WHERE exact = '(,)'
+            SELECT * FROM reckon.sound_signals(of_stream, of_signals, coalesce(since, '-infinity'), until) WHERE exact = '(,)'
         ) s USING (signal_id) ORDER BY e.signal_id, e.during
     LOOP
         c := NULL;
@@ -431,7 +442,7 @@ BEGIN
         IF c.from_time IS NULL OR NOT c.declared THEN
             c.from_time := greatest(c.from_time, reckon.first_reading(due.signal_id));
         END IF;
-        c.to_time := least(until, upper(due.during), now());
+        c.to_time := least(until, upper(due.during));
         CONTINUE WHEN c.from_time < c.to_time IS NOT TRUE;
         span := tstzrange(c.from_time, c.to_time);
         c.every := due.every;
@@ -525,11 +536,12 @@ DECLARE
     span tstzrange;
     shifts tstzmultirange;
 BEGIN
+    until := least(until, reckon.judged_until(of_stream));
     FOR c.device IN SELECT d FROM reckon.expected_devices(of_stream) d WHERE d = ANY (of_devices) IS NOT FALSE ORDER BY 1 LOOP
         signals := ARRAY(SELECT id FROM reckon.signals WHERE stream = of_stream AND device = c.device);
         since := nullif(since, '-infinity');
         c.from_time := coalesce(since, (SELECT created_at FROM reckon.streams WHERE name = of_stream));
-        c.to_time := least(until, now(), (SELECT retired_at FROM reckon.device_lives WHERE stream = of_stream AND device = c.device));
+        c.to_time := least(until, (SELECT retired_at FROM reckon.device_lives WHERE stream = of_stream AND device = c.device));
         CONTINUE WHEN c.from_time >= c.to_time;
         span := tstzrange(c.from_time, c.to_time);
         CONTINUE WHEN EXISTS (SELECT FROM reckon.facts WHERE signal_id = ANY (signals)

@@ -169,7 +169,7 @@ func (c Coverage) read(ctx context.Context, r request) ([]period, error) {
 		return tx.QueryRow(ctx, `
 			WITH chosen AS (SELECT ARRAY(
 				SELECT id FROM reckon.signals WHERE stream = $1 AND ($2::text[] IS NULL OR device = ANY ($2)) ORDER BY id) AS ids)
-			SELECT least(now(), $4), CASE WHEN NOT $3 THEN ids ELSE ARRAY(
+			SELECT least(reckon.judged_until($1), $4), CASE WHEN NOT $3 THEN ids ELSE ARRAY(
 				SELECT DISTINCT signal_id FROM reckon.expectations($1, ids)
 				WHERE coalesce(every, band_min, band_max) IS NOT NULL ORDER BY 1) END
 			FROM chosen`, c.Stream, r.devices, r.onlyDeclared, pg.To(r.window)).Scan(&to, &ids)

@@ -55,6 +55,33 @@ func TestHolesTheirCausesAndExcursions(t *testing.T) {
 		WHERE device = 'gone' AND during @> now()`))
 }
 
+func TestReadingsThatWaitForTheirBatchAreNoHoleForAMinute(t *testing.T) {
+	t.Parallel()
+	s, start := newSite(t, `{routes: [{topic: oven, every: 10s}]}`), time.Now().Add(-5*time.Minute)
+	for n := range 29 {
+		s.Land(plant, "oven", payload(start.Add(time.Duration(n)*10*time.Second), fine))
+	}
+	s.Drain()
+	holes := func() []coverage.Hole {
+		found, err := s.Coverage(plant).Signals(t.Context(), coverage.Filter{})
+		require.NoError(t, err)
+		return found[0].Holes
+	}
+	require.Len(t, holes(), 1, "nothing has come for two periods")
+
+	due := start.Add(290 * time.Second)
+	s.Exec(`INSERT INTO reckon.landing (stream, topic, payload, arrived_at) VALUES ($1, 'oven', $2, $3)`,
+		plant, []byte(payload(due, fine)), due)
+	assert.Empty(t, holes(), "it waits in landing")
+	_, err := s.Pipeline.Archive(t.Context(), plant, s.Int(`SELECT next_batch FROM reckon.streams`))
+	require.NoError(t, err)
+	assert.Empty(t, holes(), "its batch is cut")
+
+	s.Exec(`DELETE FROM reckon.facts WHERE time > $1`, start.Add(time.Minute))
+	s.Exec(`UPDATE reckon.batches SET first_arrival = $1 WHERE state = 'cut'`, start.Add(70*time.Second))
+	assert.Len(t, holes(), 1, "the stream has stood still for minutes")
+}
+
 // The readings come shuffled, some twice and some with another value, and each is off by up to a fifth of the period.
 func TestHolesAreRightUnderJitterLateUploadsAndDuplicates(t *testing.T) {
 	t.Parallel()
