@@ -30,8 +30,11 @@ func (r *rig) switchRules() {
 // replay reads a stream's latest messages again, under other rules than they may have had.
 func (r *rig) replay(f fault) {
 	defer hold(&r.busy.operator)()
-	const reach = 20_000
-	stream := pick(f, []string{keptStream, keptStream, briefStream})
+	stream, reach := pick(f, []string{keptStream, keptStream, briefStream}), 20_000
+	if stream == briefStream {
+		// Its partitions are tiny, and a replay gives way to a backlog before each.
+		reach = 4000
+	}
 	const done = `SELECT coalesce(max(next_seq), 0) FROM reckon.batches WHERE stream = $1 AND state = 'reconciled'`
 	const generations = `SELECT coalesce(sum(generation), 0) FROM reckon.batches WHERE stream = $1`
 	before := query[int](r, generations, stream)
