@@ -39,7 +39,7 @@ func Main() int {
 	time.Local = time.UTC
 	// Most of the heap is batches, which hold few pointers, so collecting sooner costs little.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
+		debug.SetGCPercent(30)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
