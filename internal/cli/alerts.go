@@ -34,7 +34,7 @@ func alertsCommand(a *app) *cobra.Command {
 func listAlertsCommand(a *app, name, short string) *cobra.Command {
 	cmd := &cobra.Command{Use: name, Short: short, Long: "Exits 1 if it lists an alert that is firing and not silenced."}
 	all := cmd.Flags().Bool("all", false, "include alerts that have ended, as --from and --to do")
-	limit := limitFlag(cmd, 100, "of those, newest first")
+	limit := limitFlag(cmd, 100, "of the newest alerts, with --all or a range")
 	return a.command(cmd, options{withJSON, withDatabase, withRange}, func() error {
 		var report alertsReport
 		var err error

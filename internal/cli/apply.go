@@ -31,20 +31,13 @@ func applyCommand(a *app) *cobra.Command {
 		Long: "Every worker obeys them within seconds, also where they remove a stream or a topic, or shorten retention.\n" +
 			"Facts that are already stored stay as they are until `reckon replay`.",
 	}
-	return a.command(cmd, options{withJSON, withSignature, {addFlags: addOnlyStreamFlag}, withDatabase}, func() error {
-		names := a.cfg.StreamNames()
-		if a.stream != "" {
-			if err := a.resolveStream(); err != nil {
-				return err
-			}
-			names = []string{a.stream}
-		}
+	return a.command(cmd, options{withJSON, withSignature, withDatabase, withConfiguredStreams}, func() error {
 		ctx, err := a.act().Because(a.ctx, a.reason)
 		if err != nil {
 			return err
 		}
-		results := make([]appliedRules, len(names))
-		for i, name := range names {
+		results := make([]appliedRules, len(a.streams))
+		for i, name := range a.streams {
 			applied, err := a.db.Rules().Apply(ctx, name, a.cfg.Streams[name].Rules, a.act().Name)
 			if err != nil {
 				return err

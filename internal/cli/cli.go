@@ -101,5 +101,6 @@ func rootCommand(a *app) *cobra.Command {
 	flags.TextVar(&a.logLevel, "log-level", &a.logLevel, "the least `LEVEL` to log: debug, info, warn or error")
 	root.AddCommand(commands(a)...)
 	leadHelpWithSummary(root)
+	refuseUnknownShell(root)
 	return root
 }

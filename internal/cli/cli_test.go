@@ -1,11 +1,16 @@
 package cli
 
 import (
+	"io"
+	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"reckon/internal/test/testenv"
 )
@@ -19,7 +24,8 @@ func TestMistakesGiveOneSentenceAndExit2(t *testing.T) {
 		"write it as `reckon trace SEQ`":                  {"trace"},
 		"`reckon status` takes only flags, not \"plant\"": {"status", "plant"},
 		"write it as `reckon replay follow [ID]`":         {"replay", "follow", "1", "2"},
-		"line 1": {"check", savedConfig(t, "stream: {}")},
+		`did you mean "bash"?`:                            {"completion", "bsah"},
+		"line 1":                                          {"check", savedConfig(t, "stream: {}")},
 	} {
 		got := invoke(t, "", args...)
 		assert.Equal(t, exitFailed, got.exit, args)
@@ -42,6 +48,28 @@ func TestVersion(t *testing.T) {
 
 func TestHelpBeginsWithWhatTheCommandDoes(t *testing.T) {
 	assert.Regexp(t, `^List the firing alerts.*\.\n\nExits 1`, invoke(t, "", "alerts", "--help").stdout)
+}
+
+func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
+	read := func(name string) string {
+		text, err := os.ReadFile("../../docs/" + name)
+		require.NoError(t, err)
+		return string(text)
+	}
+	page := read("commands.md")
+	shared, _, _ := strings.Cut(page, "## Setting up")
+	linked := map[string]string{"import": read("import.md"), "replay": read("replay.md")}
+	for _, top := range commands(newApp(t.Context(), nil, io.Discard, io.Discard)) {
+		rows := regexp.MustCompile("(?m)^\\| \\[?`"+top.Name()+"[ `].*").FindAllString(page, -1)
+		require.NotEmpty(t, rows, top.Name())
+		text := strings.Join(rows, "\n") + shared + linked[top.Name()]
+		for _, cmd := range append(top.Commands(), top) {
+			assert.Contains(t, strings.Join(rows, "\n"), cmd.Name())
+			cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+				assert.True(t, regexp.MustCompile("--"+flag.Name+"[ `]").MatchString(text), "%s --%s", top.Name(), flag.Name)
+			})
+		}
+	}
 }
 
 func TestTheMachinesZoneStaysOutOfJSON(t *testing.T) {

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -31,6 +33,15 @@ var (
 		a.streams, err = a.reportedStreams(a.stream)
 		return err
 	}}
+	// withConfiguredStreams is withStreams without those that only the database has.
+	withConfiguredStreams = option{addOnlyStreamFlag, func(a *app) error {
+		if a.stream == "" {
+			a.streams = a.cfg.StreamNames()
+			return nil
+		}
+		a.streams = []string{a.stream}
+		return a.resolveStream()
+	}}
 	// withRange adds --from and --to, and sets app.window.
 	withRange = option{
 		func(a *app, flags *pflag.FlagSet) { a.rangeFlags.add(flags) },
@@ -54,6 +65,16 @@ func withConfig(need config.Need) option {
 // checking refuses bad flags or arguments. Listed before withDatabase, it does so without a connection.
 func checking(check func() error) option {
 	return option{prepare: func(*app) error { return check() }}
+}
+
+// deviceNotEmpty keeps a script's unset variable from widening --device to all devices.
+func deviceNotEmpty(device *string) option {
+	return option{prepare: func(a *app) error {
+		if a.given("device") && *device == "" {
+			return errors.New("--device is empty; name a device, or leave the flag out for all")
+		}
+		return nil
+	}}
 }
 
 // command makes cmd prepare its options and then call run. Unless cmd says otherwise, it takes no arguments.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -32,13 +31,7 @@ func (a *app) documentCommand(
 ) *cobra.Command {
 	asHTML := cmd.Flags().Bool("html", false, "print one self-contained page")
 	device := cmd.Flags().String("device", "", "only the device with this `NAME`; with --html, also its plots")
-	named := checking(func() error {
-		if a.given("device") && *device == "" {
-			return errors.New("--device is empty; name a device, or leave the flag out for all")
-		}
-		return nil
-	})
-	a.command(cmd, options{named, withJSON, withDatabase, withRange, withStreams}, func() error {
+	a.command(cmd, options{deviceNotEmpty(device), withJSON, withDatabase, withRange, withStreams}, func() error {
 		result, good, err := gather(report.Scope{Streams: a.streams, Window: a.window, Device: *device, Zone: a.cfg.Location})
 		if err != nil {
 			return err

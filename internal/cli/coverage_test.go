@@ -24,7 +24,7 @@ func TestAHoleInImportedHistoryFailsTheReport(t *testing.T) {
 	digests := map[string]string{}
 	for room, valueOf := range map[string]func(n int) string{
 		"whole": func(int) string { return "5" },
-		"<b>":   func(n int) string { return map[bool]string{false: "5", true: "9.4"}[n == 20] },
+		"<b>":   func(n int) string { return map[bool]string{false: "5", true: "9400000"}[n == 20] },
 		"gappy": func(n int) string { return map[bool]string{false: "5"}[n >= 72 && n < 144] },
 	} {
 		file := "time,temp\n"
@@ -50,7 +50,7 @@ func TestAHoleInImportedHistoryFailsTheReport(t *testing.T) {
 		assert.JSONEq(t,
 			`[{"from":"2025-03-03T05:55:00Z","to":"2025-03-03T12:00:00Z","missing":72,"cause":"nothing_arrived"}]`,
 			string(result.Signals[0].Holes))
-		p.expect(1, "report"+day, "There is a hole", "There is an excursion", "2025-03-03T05:55:00Z", "9.4",
+		p.expect(1, "report"+day, "There is a hole", "There is an excursion", "2025-03-03T05:55:00Z", "9400000",
 			"own claim: 3.", "night shift", digests["gappy"], "2025-03-03T00:00:00Z to 2025-03-03T23:55:00Z")
 		p.expect(0, "report --device whole"+day, "have no hole: 1 of 1", "stayed in it: 1 of 1",
 			"own claim: 1.", digests["whole"], "in the period: 2 imports.")

@@ -38,7 +38,10 @@ func dropCommand(a *app) *cobra.Command {
 		}
 		return nil
 	})
-	return a.command(cmd, options{withJSON, withSignature, {addFlags: addStreamFlag}, check, withDatabase}, func() error {
+	shared := options{
+		withJSON, withSignature, {addFlags: addStreamFlag}, check, deviceNotEmpty(&request.Device), withDatabase,
+	}
+	return a.command(cmd, shared, func() error {
 		request.Reason = a.reason
 		if len(a.args) == 1 {
 			a.stream = a.args[0]

@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -27,9 +25,9 @@ func eraseCommand(a *app) *cobra.Command {
 			return errors.New("say which messages to erase, by the seq that `reckon read` shows")
 		}
 		for _, arg := range a.args {
-			seq, err := strconv.ParseInt(arg, 10, 63)
-			if err != nil || seq < 0 {
-				return fmt.Errorf("%q is not a seq; give a message's number, as `reckon read` shows it", arg)
+			seq, err := parseSeq(arg)
+			if err != nil {
+				return err
 			}
 			request.Seqs = append(request.Seqs, seq)
 		}

@@ -83,7 +83,7 @@ func TestDropKeepsNoColdFileWhoseErasureIsUnfinished(t *testing.T) {
 	require.NoError(t, os.Remove(drafts))
 	with, without := p.configFlag, savedConfig(t, fmt.Sprintf("database: %q\nstreams: {yard: {}}", p.URL))
 	p.configFlag = without
-	p.expect(0, "apply", "")
+	p.expect(0, "apply")
 
 	const finish = "erase 0 --stream plant --reason TEXT"
 	p.expect(2, "drop plant --keep-cold --yes", "an erasure is not finished", finish)

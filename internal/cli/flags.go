@@ -33,6 +33,9 @@ func limitFlag(cmd *cobra.Command, initial uint, what string) func() int {
 func durationFlag(cmd *cobra.Command, name string, initial time.Duration, usage string) *rules.Duration {
 	length := new(rules.Duration)
 	cmd.Flags().TextVar(length, name, rules.Duration(initial), usage)
+	if initial == 0 {
+		cmd.Flags().Lookup(name).DefValue = "" // The help would give "0s" as the default.
+	}
 	return length
 }
 

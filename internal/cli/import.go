@@ -45,7 +45,7 @@ func importCommand(a *app) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "check the file and say what would be imported, but write nothing")
 	cmd.Flags().BoolVar(&o.print, "print", false,
-		"print the file as message lines, as for reckon try, and import nothing; offline")
+		"print the file as message lines, as for reckon try, and import nothing; needs no server")
 	cmd.Flags().BoolVar(&o.allowOverlap, "allow-overlap", false,
 		"import an edited copy of an earlier file, although that stores some messages twice")
 	cmd.Flags().AddFlagSet(forTables)

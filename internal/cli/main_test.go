@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,15 +49,14 @@ func newWatchedPlant(t *testing.T, moreConfig string) watchedPlant {
 		rig.URL, settings, moreConfig))}
 }
 
-// expect runs a command line, and returns all that it printed.
+// expect runs a command line, checks its exit code and some words of its output, and returns all that it printed.
 func (p watchedPlant) expect(exit int, line string, words ...string) string {
 	p.t.Helper()
 	var output strings.Builder
 	code := Run(p.t.Context(), append(strings.Fields(line), p.configFlag), nil, &output, &output)
-	for _, word := range words {
-		if code != exit || !strings.Contains(output.String(), word) {
-			p.t.Errorf("reckon %s: exit %d, want %d with %q in\n%s", line, code, exit, word, &output)
-		}
+	missing := func(word string) bool { return !strings.Contains(output.String(), word) }
+	if code != exit || slices.ContainsFunc(words, missing) {
+		p.t.Errorf("reckon %s: exit %d, want %d with %q in\n%s", line, code, exit, words, &output)
 	}
 	return output.String()
 }

@@ -64,6 +64,7 @@ func TestDropRemovesOnlyTheSignalsThatHaveNothing(t *testing.T) {
 
 	p.expect(2, "drop --signals", "id7", "add --yes")
 	p.expect(0, "drop --signals --dry-run --yes", "1 signal", "Nothing was written")
+	p.expect(2, "drop --signals --device= --yes", "--device is empty")
 	p.expect(0, "drop --signals --device oven --yes", "No signal")
 	p.expect(0, "drop plant --signals --yes", "Dropped 1 signal")
 	assert.Equal(t, []string{"temp"}, storetest.Column[string](p.DB, `SELECT name FROM reckon.signals`))
@@ -73,13 +74,13 @@ func TestDropRemovesOnlyTheSignalsThatHaveNothing(t *testing.T) {
 func TestADroppedStreamLeavesOnlyItsActsAndCanStartAfresh(t *testing.T) {
 	t.Parallel()
 	p := newWatchedPlant(t, "")
-	p.expect(0, "apply", "")
+	p.expect(0, "apply")
 	p.Send("kiln", `{"temp":1}`, `{"temp":2}`, "{")
 	p.Land("plant", "kiln", `{"temp":3}`)
 	p.Land("plnat", "kiln", `{"temp":3}`)
-	p.expect(0, "silence --for 1h --reason Relining", "")
-	p.expect(0, "rename device kiln oven", "")
-	p.expect(0, "token create gateway --role writer --stream plant", "")
+	p.expect(0, "silence --for 1h --reason Relining")
+	p.expect(0, "rename device kiln oven")
+	p.expect(0, "token create gateway --role writer --stream plant")
 	_, err := p.Rollups("plant").CatchUp(t.Context(), time.Minute)
 	require.NoError(t, err)
 	kept, with := p.keepSeal(), p.configFlag
@@ -87,7 +88,7 @@ func TestADroppedStreamLeavesOnlyItsActsAndCanStartAfresh(t *testing.T) {
 	p.expect(2, "drop plant --yes", "still in the config")
 	p.configFlag = savedConfig(t, fmt.Sprintf("database: %q\nstreams: {yard: {}}", p.URL))
 	p.expect(2, "drop plant --yes", "still in the stored settings")
-	p.expect(0, "apply", "")
+	p.expect(0, "apply")
 	p.expect(2, "drop plant", "4 messages in PostgreSQL, of which 1", "2 facts", "revokes 1 token", "add --yes")
 	p.expect(0, "drop plant --dry-run --json", `"dry_run":true`, `"signals":1`)
 	p.expect(0, "drop plant --yes --reason Demolished", "Dropped")
@@ -96,6 +97,8 @@ func TestADroppedStreamLeavesOnlyItsActsAndCanStartAfresh(t *testing.T) {
 	p.expect(0, "verify "+kept, "Demolished")
 	p.expect(0, "token list", "No tokens")
 	p.expect(0, "acts --kind token_revoke", "gateway", "Demolished")
+	p.expect(0, "acts --stream plant", "Relining", "Demolished")
+	p.expect(2, "acts --stream plnt", "plnt")
 
 	const tablesWith = `SELECT relname::text FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
 		WHERE relnamespace = 'reckon'::regnamespace AND relkind = 'r' AND attname = $1`
@@ -134,7 +137,7 @@ func TestDropDeletesTheColdFilesThatAreItsOwn(t *testing.T) {
 	_, err := retention.Run(t.Context(), p.DB.DB, "plant", time.Microsecond)
 	require.NoError(t, err)
 	p.configFlag = savedConfig(t, fmt.Sprintf("database: %q\nstreams: {yard: {}}", p.URL))
-	p.expect(0, "apply", "")
+	p.expect(0, "apply")
 
 	require.NoError(t, os.Rename(folder, folder+".unmounted"))
 	p.expect(2, "drop plant --yes", "cannot be reached", "--keep-cold")

@@ -19,21 +19,14 @@ func refillCommand(a *app) *cobra.Command {
 			"make their facts again.\nAn interrupted run resumes.",
 		Example: "  reckon migrate && reckon apply && reckon refill",
 	}
-	return a.command(cmd, options{withJSON, withSignature, {addFlags: addOnlyStreamFlag}, withDatabase}, func() error {
-		names := a.cfg.StreamNames()
-		if a.stream != "" {
-			if err := a.resolveStream(); err != nil {
-				return err
-			}
-			names = []string{a.stream}
-		}
+	return a.command(cmd, options{withJSON, withSignature, withDatabase, withConfiguredStreams}, func() error {
 		by := a.signature()
 		by.Reason = cmp.Or(by.Reason, "Filled from cold storage.")
 		if err := by.Check(); err != nil {
 			return err
 		}
-		results := make([]refill.Result, len(names))
-		for i, name := range names {
+		results := make([]refill.Result, len(a.streams))
+		for i, name := range a.streams {
 			meter := output.NewReplayMeter(a.stderr)
 			r, err := refill.Run(a.ctx, a.db, name, by, meter.Show)
 			if meter.Clear(); err != nil {

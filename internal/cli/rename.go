@@ -26,9 +26,9 @@ func renameCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func renameOneCommand(a *app, use, short string, names int) *cobra.Command {
+func renameOneCommand(a *app, use, short string, count int) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: use, Short: short, Args: arguments(names, names),
+		Use: use, Short: short, Args: arguments(count, count),
 		Long: "Messages that still have the old name follow, and so do replays. Another rename undoes a rename.\n" +
 			"A merge is final, and the stream's batches wait while it rewrites facts.",
 	}
@@ -36,8 +36,8 @@ func renameOneCommand(a *app, use, short string, names int) *cobra.Command {
 	cmd.Flags().BoolVar(&request.Merge, "merge", false, "if NEW exists, make the two one for good")
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "say what would change, and write nothing")
 	return a.command(cmd, options{withJSON, withSignature, withDatabase, withStream}, func() error {
-		request.Stream, request.Reason, request.Old, request.New = a.stream, a.reason, a.args[names-2], a.args[names-1]
-		if names == 3 {
+		request.Stream, request.Reason, request.Old, request.New = a.stream, a.reason, a.args[count-2], a.args[count-1]
+		if count == 3 {
 			if request.Device = a.args[0]; request.Device == "" {
 				return errors.New("the device's name is empty; `reckon devices` lists them")
 			}

@@ -22,7 +22,8 @@ func replayCommand(a *app) *cobra.Command {
 		Short: "Read archived messages again by the current rules, and replace their facts",
 		Long: "Edit the rules, preview with --dry-run, run `reckon apply`, then replay. " +
 			"A message must meet every selector that is given.\n" +
-			"The replay runs in the worker, so Ctrl-C only stops following it.",
+			"--from and --to mean arrival time. The replay runs in the worker, so Ctrl-C only stops following it.\n" +
+			"Exits 1 if the replay is cancelled, or a batch still does not balance.",
 		Example: `  reckon replay --dead-letters --dry-run
   reckon replay --from 21d --topic 'plant/+/oven/#' --reason 'The scale was wrong.'`,
 	}
@@ -42,7 +43,7 @@ func replayCommand(a *app) *cobra.Command {
 	flags.StringVar(&s.Device, "device", "", "only messages with an open dead letter of the device with this `NAME`")
 	flags.StringVar(&s.Code, "code", "", "only messages with an open dead letter that has this `CODE`")
 	flags.BoolVar(&s.All, "all", false, "every message")
-	flags.BoolVar(&s.Partial, "partial", false, "go on although some of the range has expired")
+	flags.BoolVar(&s.Partial, "partial", false, "go on although some of the range has expired, or its facts were dropped")
 	dryRun := flags.Bool("dry-run", false, "say what the file's rules would change, and write nothing")
 	detach := flags.Bool("detach", false, "start the replay, and do not follow it")
 	cmd.MarkFlagsMutuallyExclusive("dry-run", "detach")

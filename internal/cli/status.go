@@ -18,8 +18,8 @@ func statusCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show each stream's last arrival, backlog, books, gaps and alerts, and the verdict",
-		Long: "Reads the tallies, so it is quick at any size. `reckon reconcile` recounts from the rows.\n" +
-			"Exits 1 if the verdict is bad, an alert is firing, or the checks are overdue.",
+		Long: "Reads running totals, so it is quick at any size. `reckon reconcile` recounts from the rows.\n" +
+			"Exits 1 if the verdict is bad, the checks are overdue, or an alert is firing and not silenced.",
 	}
 	return a.command(cmd, options{withJSON, withDatabase, withStreams}, func() error {
 		inForce, err := settings.InForce(a.ctx, a.db, a.cfg)

@@ -18,7 +18,8 @@ func tokenCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "token",
 		Short: "Create, list and revoke tokens for the console and the HTTP API",
-		Long:  "Once a token has been created, every request needs one, also on localhost.",
+		Long: "Once a token has been created, every request but the health checks needs a token or a sign-on,\n" +
+			"also on localhost.",
 		Example: `  reckon token create night-shift --role viewer --for 90d
   reckon token create gateway-7 --role writer --stream plant
   reckon token revoke gateway-7 --reason "Scrapped"`,

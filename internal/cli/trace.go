@@ -18,10 +18,8 @@ func traceCommand(a *app) *cobra.Command {
 	}
 	var seq int64
 	check := checking(func() (err error) {
-		if seq, err = strconv.ParseInt(a.args[0], 10, 64); err != nil {
-			return fmt.Errorf("%q is not a seq; give a message's number, as `reckon read` shows it", a.args[0])
-		}
-		return nil
+		seq, err = parseSeq(a.args[0])
+		return err
 	})
 	return a.command(cmd, options{withJSON, check, withDatabase, withStream}, func() error {
 		trace, err := a.db.Books().Trace(a.ctx, a.stream, seq)
@@ -32,4 +30,13 @@ func traceCommand(a *app) *cobra.Command {
 		}
 		return err
 	})
+}
+
+// parseSeq leaves a bit spare, so that counting on from the seq cannot overflow.
+func parseSeq(text string) (int64, error) {
+	seq, err := strconv.ParseInt(text, 10, 63)
+	if err != nil || seq < 0 {
+		return 0, fmt.Errorf("%q is not a seq; give a message's number, as `reckon read` shows it", text)
+	}
+	return seq, nil
 }

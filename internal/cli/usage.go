@@ -42,3 +42,11 @@ func leadHelpWithSummary(parent *cobra.Command) {
 		leadHelpWithSummary(cmd)
 	}
 }
+
+// refuseUnknownShell mends cobra's command completion, which answers a misspelt shell with its help and exit 0.
+func refuseUnknownShell(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Args, completion.RunE = noArguments, root.RunE
+	}
+}

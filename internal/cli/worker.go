@@ -14,8 +14,8 @@ func workerCommand(a *app) *cobra.Command {
 		Use:   "worker",
 		Short: "Run the service: intake, processing and HTTP",
 		Long: "Migrates the database and runs until SIGTERM. Any number of workers may share one database.\n" +
-			"The file's rules become the current ones only if they were never stored before; " +
-			"`reckon apply` always makes them so.",
+			"The file's rules and settings take effect only if they were never stored before, and while another worker\n" +
+			"runs, only the settings that widen do. `reckon apply` always makes them the current ones.",
 	}
 	roles := cmd.Flags().StringSlice("roles", []string{"intake", "process", "http"},
 		"the `ROLES` of this process, joined by commas")

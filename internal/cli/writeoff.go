@@ -31,7 +31,7 @@ func writeOffCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&request.Results, "facts", false,
 		"also messages whose facts or dead letters were dropped, although a replay could rebuild them")
 	cmd.Flags().StringVar(&request.ColdFile, "cold-file", "",
-		"give up only this file of cold storage, which is missing or altered and has no backup")
+		"give up only this `FILE` of cold storage, which is missing or altered and has no backup")
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "say what would be written off, and write nothing")
 	check := checking(func() error {
 		if a.given("cold-file") && (request.ColdFile == "" || request.Results || a.given("from") || a.given("to")) {

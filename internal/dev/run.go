@@ -27,7 +27,7 @@ type Options struct {
 	// Notes is told of the progress.
 	Notes io.Writer
 	Log   *slog.Logger
-	// Confirm asks the user before anything is installed.
+	// Confirm asks the user before a server is installed with sudo.
 	Confirm func(question string) bool
 	// Ready is called once the worker serves. psql is a command line that opens the database.
 	Ready func(addresses devstack.Addresses, psql string)

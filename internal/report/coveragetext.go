@@ -3,13 +3,13 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
 	"reckon/internal/report/chart"
+	"reckon/internal/report/export"
 	"reckon/internal/store/coverage"
 )
 
@@ -130,7 +130,7 @@ func (r Report) excursions(signals []coverage.Signal) Section {
 		func(s coverage.Signal) []coverage.Excursion { return s.Excursions },
 		func(s coverage.Signal, e coverage.Excursion) []string {
 			return cells(r.at(e.From), r.at(e.To)+remark(e.Open, "not over")+remark(e.ByHour, "by the hour"),
-				strings.TrimSpace(number(e.Peak)+" "+s.Unit))
+				strings.TrimSpace(export.Number(e.Peak)+" "+s.Unit))
 		})
 }
 
@@ -209,14 +209,12 @@ func band(t coverage.Term) string {
 	case b == nil:
 		return "-"
 	case b.Min == nil:
-		return "up to " + number(*b.Max)
+		return "up to " + export.Number(*b.Max)
 	case b.Max == nil:
-		return "from " + number(*b.Min)
+		return "from " + export.Number(*b.Min)
 	}
-	return number(*t.Band.Min) + " to " + number(*t.Band.Max)
+	return export.Number(*t.Band.Min) + " to " + export.Number(*t.Band.Max)
 }
-
-func number(value float64) string { return strconv.FormatFloat(value, 'g', -1, 64) }
 
 func remark(applies bool, text string) string {
 	if !applies {

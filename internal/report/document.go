@@ -59,7 +59,7 @@ func (r Report) Document() Document {
 		chapter := Chapter{Stream: s.Stream, Summary: summary(s) + r.vouched(s.Stream), Clean: len(s.Findings) == 0}
 		coverage, records := append(r.coverage(s.measured), r.late(s)), slices.Concat(r.losses(s), r.actions(s))
 		if r.Device == "" {
-			chapter.Sections = slices.Concat([]Section{r.books(s.Books), days(s.Days)}, coverage, records, r.acts(s))
+			chapter.Sections = slices.Concat([]Section{r.books(s.Books), days(s.Days)}, coverage, records, []Section{r.acts(s)})
 		} else {
 			chapter.Figures = s.measured.plots
 			chapter.Sections = slices.Concat(coverage, []Section{r.books(s.Books)}, folded(records))
@@ -232,8 +232,8 @@ func (r Report) actions(s *Stream) []Section {
 	}
 }
 
-func (r Report) acts(s *Stream) []Section {
-	return []Section{list("All acts in the period", "At, Kind, By, What, Reason", s.Acts, func(a acts.Act) []string {
+func (r Report) acts(s *Stream) Section {
+	return list("All acts in the period", "At, Kind, By, What, Reason", s.Acts, func(a acts.Act) []string {
 		return cells(r.at(a.At), a.Kind, a.By, a.Detail, a.Reason)
-	})}
+	})
 }

@@ -1,4 +1,4 @@
-// Package report accounts for a period, for an auditor. It needs no archived message.
+// Package report accounts for a period, for an auditor, and gives its coverage. Both can be laid out as a Document.
 package report
 
 import (
