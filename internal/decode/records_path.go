@@ -76,16 +76,23 @@ func (x *recordReader) readPaths(document tape.Node, read func(tape.Node)) {
 	for _, path := range x.route.Skip {
 		t.Skip(document, path)
 	}
+	// Two paths may lead to the same record, or one into the other's.
+	readOnce := func(n tape.Node) {
+		if !t.Taken(n) {
+			read(n)
+			t.Take(n)
+		}
+	}
 	start, emptyList := x.out.Tally(), tape.None
 	x.followPaths(document, func(n tape.Node, arrived bool) bool {
 		switch {
 		case !arrived:
 		case t.Kind(n) != tape.Array:
-			read(n)
+			readOnce(n)
 		case t.First(n) == tape.None:
 			emptyList = n
 		default:
-			x.readList(n, "", read)
+			x.readList(n, "", readOnce)
 		}
 		return true
 	})

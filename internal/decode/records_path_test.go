@@ -33,6 +33,15 @@ func TestSeveralPathsToRecords(t *testing.T) {
 		`{"ts":1749999990,"log":{"ts":1749999999,"rows":[{"a":1}]}}`, "a=1@-10", `{"log":{"rows":{"a":1}}}`, "a=1")
 }
 
+func TestPathsThatOverlapStoreEachValueOnce(t *testing.T) {
+	expectEach(t, everything(`records: ["*.log", east.log], value: v`),
+		`{"east":{"log":[{"v":1}]},"west":{"log":[{"v":2}]}}`, "value=1 value=2")
+	expectEach(t, everything(`records: [pump, pump.motor]`), `{"pump":{"bar":1,"motor":{"rpm":2}}}`, "bar=1 motor.rpm=2")
+	expectEach(t, everything(`records: [pump.motor, pump]`), `{"pump":{"bar":1,"motor":{"rpm":2}}}`, "rpm=2 bar=1")
+	expectEach(t, everything(`records: [pump, pump.motor], value: v`),
+		`{"pump":{"v":1,"motor":{"v":2}}}`, "value=1 value=2")
+}
+
 func TestAKeyAsItIsWrittenWins(t *testing.T) {
 	expectEach(t, everything(`records: "*"`), `{"*":[{"a":1}],"b":[{"a":2}]}`, "a=1", `{"b":[{"a":2}]}`, "a=2")
 	expectEach(t, everything(`records: "x.{k}.r"`), `{"x":{"{k}":{"r":[{"a":1}]},"b":{"r":[{"a":2}]}}}`, "a=1")

@@ -207,7 +207,7 @@ func (rt *route) checkCombination() *rules.Error {
 		return fault.Setting("must be above zero and at most 366d; write the time between two records, such as 2ms",
 			"spacing")
 	case len(slices.Compact(slices.Sorted(slices.Values(rt.Records)))) < len(rt.Records):
-		return fault.Setting("has a path twice, so its records would be stored twice; remove one", "records")
+		return fault.Setting("has a path twice; remove one", "records")
 	case rt.QualityScheme != "" && rt.Quality == "":
 		return fault.Setting("this has no effect without the path to the quality; add quality", "quality_scheme")
 	case rt.Rebirth && rt.Preset != "sparkplug":

@@ -89,6 +89,8 @@ type node struct {
 	end  Node
 	kind Kind
 	mark Mark
+	// taken means that the node is, or was stored with, a record that has been read.
+	taken bool
 }
 
 // Tape is one payload. The zero value is ready for Reset.
@@ -146,6 +148,22 @@ func (t *Tape) Mark(n Node) Mark { return t.nodes[n].mark }
 
 // SetMark marks n, unless it has a higher mark.
 func (t *Tape) SetMark(n Node, mark Mark) { t.nodes[n].mark = max(t.nodes[n].mark, mark) }
+
+// Take notes that a record has been read, and with it all that lies at or below a Read mark inside it.
+func (t *Tape) Take(record Node) {
+	readUntil := record + 1
+	for at := record; at < t.nodes[record].end; at++ {
+		if t.Mark(at) == Read {
+			readUntil = max(readUntil, t.nodes[at].end)
+		}
+		if at < readUntil {
+			t.nodes[at].taken = true
+		}
+	}
+}
+
+// Taken reports whether Take has covered n.
+func (t *Tape) Taken(n Node) bool { return t.nodes[n].taken }
 
 // HasUnmarkedLeaf reports whether n is or holds a leaf with no mark on the way to it.
 func (t *Tape) HasUnmarkedLeaf(n Node) bool {
