@@ -191,7 +191,7 @@ func (x *recordReader) describe(rec *record) bool {
 		return false
 	}
 	if spacing := time.Duration(x.route.Spacing); spacing > 0 {
-		rec.stamp = x.series.space(rec.stamp, spacing)
+		rec.stamp = x.series.space(rec.stamp, x.fields.holdsItsTime(rec), spacing)
 	}
 	return true
 }

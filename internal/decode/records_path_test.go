@@ -79,6 +79,15 @@ func TestSpacing(t *testing.T) {
 	expectEach(t, everything(`spacing: 1s`), `[1,2]`, "value=1 value=2@1")
 }
 
+func TestSpacingCountsFromARecordsOwnTime(t *testing.T) {
+	for _, time := range []string{`time: ""`, `time: ts`, `time: "{.ts}"`} {
+		expectEach(t, everything(`records: r, value: v, spacing: 1s, `+time),
+			`{"ts":1749999900,"r":[{"v":1},{"v":2,"ts":1749999990},{"v":3}]}`, "value=1@-100 value=2@-10 value=3@-9",
+			`{"r":[{"ts":1749999980},{"v":2,"ts":1749999990}]}`, "value=2@-10 !missing_field",
+			`{"ts":1749999900,"r":[{},{"v":2}]}`, "value=2@-99 !missing_field")
+	}
+}
+
 func TestRest(t *testing.T) {
 	expectEach(t, everything(`records: r, signal: "{.id}", value: v, rest: facts, sequence: no, skip: [fw]`),
 		`{"ts":1749999999,"no":1,"fw":"1.2","radio":{"rssi":-70},"r":[{"id":"p","v":1,"max":9,"ts":1749999990}]}`,

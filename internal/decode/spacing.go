@@ -1,10 +1,11 @@
 package decode
 
 import (
+	"slices"
 	"time"
 
 	"reckon/internal/decode/facttime"
-	"reckon/internal/model"
+	"reckon/internal/decode/tape"
 )
 
 // maxSpacing keeps the time of the last record of the longest array from overflowing.
@@ -20,17 +21,27 @@ type series struct {
 	started    bool
 }
 
-// space returns the time of the record at hand, given the one that was found for it. A record with a time that
-// differs from the array's keeps it, and those after it count from there.
-func (s *series) space(found facttime.Stamp, spacing time.Duration) facttime.Stamp {
+// space returns the time of the record at hand, given the one that was found for it. A record whose own time differs
+// from the array's keeps it, and those after it count from there.
+func (s *series) space(found facttime.Stamp, own bool, spacing time.Duration) facttime.Stamp {
 	switch {
+	case own && (!s.started || found != s.start):
+		s.start, s.startIndex, s.started = found, s.index, true
 	case !s.started:
 		s.start, s.started = found, true
-	case found != s.start && found.Source != model.FromArrival:
-		s.start, s.startIndex = found, s.index
 	}
 	steps, stamp := int64(s.index-s.startIndex), s.start
 	stamp.Micros += steps*spacing.Microseconds() + steps*int64(spacing%time.Microsecond)/1000
 	stamp.Micros = min(stamp.Micros, facttime.Last)
 	return stamp
+}
+
+// holdsItsTime reports whether a record's time, or a part of it, lies in the record and not around it.
+func (x *fieldFinder) holdsItsTime(rec *record) bool {
+	if x.route.Time == "" {
+		return x.guessTime(rec.node, rec.values) != tape.None
+	}
+	holds := func(f field) bool { return f.path != "" && !x.isEmpty(x.findInPayload(rec.node, f.path, true)) }
+	return slices.ContainsFunc(x.route.times, holds) ||
+		slices.ContainsFunc(x.route.timeTemplate, func(part templatePart) bool { return holds(part.field) })
 }
