@@ -38,7 +38,10 @@ func TestOPCUAKeepsGroupsAndNodesApart(t *testing.T) {
 		`[{"NodeId":"ns=2;i=1","ApplicationUri":"urn:a","DisplayName":"T",`+
 			`"Value":{"Value":1,"SourceTimestamp":"2025-06-15T15:06:39Z"}},`+
 			`{"NodeId":"ns=2;i=2","DisplayName":"T","Status":"BadTimeout","Value":{"Value":2}}]`,
-		"urn:a|ns=2;i=1=1@-1 ns=2;i=2=2/bad")
+		"urn:a|ns=2;i=1=1@-1 ns=2;i=2=2/bad",
+		`{"PublisherId":"p","WriterGroupName":"g","Messages":[{"MessageType":"ua-metadata"},`+
+			`{"DataSetWriterId":1,"Payload":{"a":1}}]}`,
+		"p/g/1|a=1")
 }
 
 func TestStringsOfLineProtocol(t *testing.T) {

@@ -25,9 +25,12 @@ var opcUA = preset{
 	ownTime:         true,
 	skipsByName:     true,
 	quality:         value.StatusCodeQuality,
-	newHooks:        func() *hooks { return &hooks{identify: new(writerNamer).identify, readDocument: readUAMessages} },
 	unusedKeys:      []string{"records", "value", "spacing", "rest", "unit"},
 	whyUnused:       "OPC UA fixes where its values are",
+	newHooks: func() *hooks {
+		u := &uaReader{}
+		return &hooks{identify: u.identify, readDocument: u.readMessages}
+	},
 	shape: [][]string{
 		{"MessageType", "Messages"}, {"DataSetWriterId", "Payload"}, {"MessageType", "MetaData"}, {"NodeId", "Value.Value"},
 	},
@@ -35,21 +38,24 @@ var opcUA = preset{
 
 const uaSequenceModulus = 1 << 32
 
-// readUAMessages finds the dataset messages below whichever headers there are, since each header is optional.
-func readUAMessages(x *recordReader, n tape.Node) {
+// uaReader remembers a network message's group, which all its dataset messages share.
+type uaReader struct{ group tape.Node }
+
+// readMessages finds the dataset messages below whichever headers there are, since each header is optional.
+func (u *uaReader) readMessages(x *recordReader, n tape.Node) {
 	t := x.tape
 	if t.Kind(n) == tape.Array {
-		x.readList(n, "", func(element tape.Node) { readUAMessages(x, element) })
+		x.readList(n, "", func(element tape.Node) { u.readMessages(x, element) })
 		return
 	}
 	x.fields.enter(n)
+	u.group = uaGroup(t, n)
 	switch messages := t.Member(n, "Messages"); {
 	case isUANotice(t, n):
 		x.out.Skipped++
 	case t.Kind(messages) == tape.Array:
 		x.readList(messages, "Messages", func(element tape.Node) { readDataSet(x, element) })
 	case t.Kind(messages) == tape.Object:
-		x.series = series{}
 		readDataSet(x, messages)
 	default:
 		readDataSet(x, n)
@@ -65,18 +71,12 @@ func isUANotice(t *tape.Tape, n tape.Node) bool {
 
 var uaPublisher = field{path: "PublisherId", slot: presetSlot}
 
-// writerNamer names devices. It remembers a network message's group, which all its dataset messages share.
-type writerNamer struct{ group tape.Node }
-
-func (w *writerNamer) identify(x *recordReader, record tape.Node) (naming, *fault.Fault) {
+func (u *uaReader) identify(x *recordReader, record tape.Node) (naming, *fault.Fault) {
 	t := x.tape
 	if isUASample(t, record) {
 		// A node's id is unique only on its server.
 		server := cmp.Or(t.Member(record, "ApplicationUri"), t.Member(record, "EndpointUrl"))
 		return naming{device: string(t.Name(server))}, nil
-	}
-	if x.series.index == 0 || record == x.fields.document {
-		w.group = uaGroup(t, x.fields.document)
 	}
 	writer := t.Member(record, "DataSetWriterId")
 	if !t.IsName(writer) {
@@ -87,7 +87,7 @@ func (w *writerNamer) identify(x *recordReader, record tape.Node) (naming, *faul
 		return naming{}, nil
 	}
 	// Some publishers number the writers of each group from 1.
-	if group := t.Name(cmp.Or(uaGroup(t, record), w.group)); len(group) > 0 {
+	if group := t.Name(cmp.Or(uaGroup(t, record), u.group)); len(group) > 0 {
 		return naming{device: string(t.Text(publisher)) + "/" + string(group) + "/" + string(t.Text(writer))}, nil
 	}
 	return naming{device: string(t.Text(publisher)) + "/" + string(t.Text(writer))}, nil
