@@ -156,6 +156,10 @@ func (w *walker) table(node *yaml.Node, target reflect.Value, at path) error {
 	patterns := 0
 	for _, e := range entries {
 		value := newValue(target.Type().Elem())
+		if value.Kind() == reflect.Float64 && isNull(e.value) {
+			return w.fault(e.key, at.to(e.key.Value),
+				"has no number; give one, or list this text under null_values if it means no reading")
+		}
 		if err := w.setting(e, value, at, ""); err != nil {
 			return err
 		}

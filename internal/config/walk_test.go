@@ -25,6 +25,7 @@ func TestWrongKeysAndValuesGiveTheLineAndTheFix(t *testing.T) {
 		inStream("fact_time: {earliest: 1.2.2020}"):     "write a date such as",
 		inStream("routes: {topic: a}"):                  "must be a list",
 		inRoute("signals: {t: {max: .inf}}"):            "line 5: streams.plant.routes.0.signals.t.max cannot be",
+		inRoute("signals: {t: {map: {FAULT: null}}}"):   "signals.t.map.FAULT has no number",
 		inRoute("ignore: false"):                        "is not a switch",
 		"streams: [plant]":                              "streams must hold settings",
 		"\ntimezone: Berlin":                            "line 2: timezone is \"Berlin\", which is no known zone",
