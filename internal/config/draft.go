@@ -78,7 +78,7 @@ func WriteRoutes(routes []rules.Route) (string, error) {
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
-	list := nodeOf(decoder)
+	list := nodeOf(decoder, false)
 	for i, route := range list.Content {
 		route.Style = 0
 		orderSignals(route, patterns[i])
@@ -96,7 +96,7 @@ func WriteRoutes(routes []rules.Route) (string, error) {
 // orderSignals puts a route's patterns last and in their order, since the first that matches wins.
 func orderSignals(route *yaml.Node, patterns []string) {
 	place := func(entry []*yaml.Node) int {
-		return slices.IndexFunc(patterns, func(pattern string) bool { return Literal(pattern) == entry[0].Value })
+		return slices.Index(patterns, entry[0].Value)
 	}
 	for entry := range slices.Chunk(route.Content, 2) {
 		if signals := entry[1]; entry[0].Value == "signals" {
@@ -107,11 +107,14 @@ func orderSignals(route *yaml.Node, patterns []string) {
 }
 
 // nodeOf takes the next value of valid JSON. A list or map of plain values goes on one line.
-func nodeOf(decoder *json.Decoder) *yaml.Node {
+func nodeOf(decoder *json.Decoder, isKey bool) *yaml.Node {
 	token, _ := decoder.Token()
 	switch token := token.(type) {
 	case string:
-		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: Literal(token)}
+		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: token}
+		if !isKey { // Only values can name variables.
+			node.Value = Literal(token)
+		}
 		if strings.ContainsFunc(token, func(r rune) bool { return r < ' ' || r > '~' || r == '\'' }) {
 			node.Style = yaml.DoubleQuotedStyle
 		}
@@ -122,7 +125,7 @@ func nodeOf(decoder *json.Decoder) *yaml.Node {
 			node.Kind = yaml.MappingNode
 		}
 		for decoder.More() {
-			child := nodeOf(decoder)
+			child := nodeOf(decoder, token == '{' && len(node.Content)%2 == 0)
 			// A length of time of zero is stored as 0s, but written as off.
 			if keys := node.Content; token == '{' && len(keys)%2 == 1 && keys[len(keys)-1].Value == "every" &&
 				child.Value == "0s" {

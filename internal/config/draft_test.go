@@ -17,6 +17,7 @@ func TestWrittenRoutesReadBackTheSame(t *testing.T) {
 	odd := rules.Default()
 	odd.Routes = []rules.Route{
 		{Name: "true", Topic: "#", Ignore: "It's ${HOME}, $${X}, “so”: #1\n\ttoo"},
+		{Topic: "a", Signals: map[string]rules.Signal{"${a}": {Map: map[string]float64{"${b}": 1}}}},
 		{Name: "007", Topic: "{a}/+", NullValues: []string{"null", "~", "1e3", " ", "a, b", ""}},
 	}
 	all := []rules.Rules{odd}
