@@ -18,10 +18,10 @@ func ColdPlace(c config.ColdStorage) cold.Place {
 	return cold.Place{URL: c.URL, Endpoint: c.Endpoint, Region: c.Region}
 }
 
-func coldValues(p cold.Place) []Value {
-	values := []Value{{"cold_storage.url", cmp.Or(p.URL, absent)}}
-	for _, v := range []Value{{"cold_storage.endpoint", p.Endpoint}, {"cold_storage.region", p.Region}} {
-		if v.Text != "" {
+func coldValues(p cold.Place) []keyText {
+	values := []keyText{{"cold_storage.url", cmp.Or(p.URL, absent)}}
+	for _, v := range []keyText{{"cold_storage.endpoint", p.Endpoint}, {"cold_storage.region", p.Region}} {
+		if v.text != "" {
 			values = append(values, v)
 		}
 	}

@@ -26,41 +26,51 @@ const (
 )
 
 // Value is one setting, under its key in the config.
-type Value struct{ Key, Text string }
+type Value struct {
+	Key, Text string
+	// group is the key of the stream or licence that it belongs to. Names may hold dots, so Key does not tell.
+	group string
+}
 
 // Concerns reports whether the value is a setting of this stream, or one that applies to all streams.
 func (v Value) Concerns(stream string) bool {
-	return v.Text != present && (!strings.HasPrefix(v.Key, "streams.") || strings.HasPrefix(v.Key, "streams."+stream+"."))
+	return v.Text != present && (!strings.HasPrefix(v.Key, "streams.") || v.group == "streams."+stream)
 }
+
+type keyText struct{ key, text string }
 
 // Values lists the settings in the order of their keys.
 func (s Settings) Values() []Value {
-	values := []Value{
+	var values []Value
+	add := func(group string, members ...keyText) {
+		prefix := ""
+		if group != "" {
+			values, prefix = append(values, Value{Key: group, Text: present}), group+"."
+		}
+		for _, m := range members {
+			values = append(values, Value{prefix + m.key, m.text, group})
+		}
+	}
+	add("", []keyText{
 		{"timezone", s.Timezone}, {"schedules.freshness", s.Schedules.Freshness},
 		{"schedules.license", s.Schedules.License}, {"schedules.dead_letters", s.Schedules.DeadLetters},
 		{"schedules.audit", s.Schedules.Audit}, {"schedules.retention", s.Schedules.Retention},
 		{"schedules.rollups", s.Schedules.Rollups},
-	}
-	values = append(values, coldValues(s.ColdStorage)...)
-	add := func(group string, members ...Value) {
-		values = append(values, Value{group, present})
-		for _, m := range members {
-			values = append(values, Value{group + "." + m.Key, m.Text})
-		}
-	}
+	}...)
+	add("", coldValues(s.ColdStorage)...)
 	for name, stream := range s.Streams {
 		topics := fmt.Sprintf("%q", stream.Topics)
 		if stream.TopicsUnknown {
 			topics = "unknown"
 		}
 		add("streams."+name,
-			Value{"mqtt.topics", topics},
-			Value{"retention.archive", orOff(stream.Retention.Archive)},
-			Value{"retention.facts", orOff(stream.Retention.Facts)},
-			Value{"freshness.max_silence", orOff(stream.Freshness.MaxSilence)},
-			Value{"freshness.during", cmp.Or(stream.Freshness.During, "always")},
-			Value{"backlog.max_age", orOff(stream.Backlog.MaxAge)},
-			Value{"dead_letters.max_per_hour", strconv.Itoa(stream.DeadLetters.MaxPerHour)})
+			keyText{"mqtt.topics", topics},
+			keyText{"retention.archive", orOff(stream.Retention.Archive)},
+			keyText{"retention.facts", orOff(stream.Retention.Facts)},
+			keyText{"freshness.max_silence", orOff(stream.Freshness.MaxSilence)},
+			keyText{"freshness.during", cmp.Or(stream.Freshness.During, "always")},
+			keyText{"backlog.max_age", orOff(stream.Backlog.MaxAge)},
+			keyText{"dead_letters.max_per_hour", strconv.Itoa(stream.DeadLetters.MaxPerHour)})
 	}
 	for name, l := range s.Licenses {
 		expires, source := absent, absent
@@ -70,8 +80,8 @@ func (s Settings) Values() []Value {
 		if l.HasSource {
 			source = present
 		}
-		add("licenses."+name, Value{"expires", expires}, Value{"warn_before", orOff(l.WarnBefore)},
-			Value{"certificate or hivemq_health", source})
+		add("licenses."+name, keyText{"expires", expires}, keyText{"warn_before", orOff(l.WarnBefore)},
+			keyText{"certificate or hivemq_health", source})
 	}
 	for _, key := range s.Receivers {
 		add("alerts, receiver " + key)
@@ -93,24 +103,21 @@ func Diff(from, to Settings) []Change {
 	before, after := from.byKey(), to.byKey()
 	changes := []Change{}
 	for _, key := range sortedSet(slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after)))) {
-		c := Change{key, cmp.Or(before[key], absent), cmp.Or(after[key], absent)}
-		if c.From != c.To && !within(changes, key) {
+		c := Change{key, cmp.Or(before[key].Text, absent), cmp.Or(after[key].Text, absent)}
+		group := cmp.Or(before[key].group, after[key].group)
+		if c.From != c.To && before[group].Text == after[group].Text {
 			changes = append(changes, c)
 		}
 	}
 	return changes
 }
 
-func within(changes []Change, key string) bool {
-	return slices.ContainsFunc(changes, func(c Change) bool { return strings.HasPrefix(key, c.Key+".") })
-}
-
-func (s Settings) byKey() map[string]string {
-	texts := map[string]string{}
+func (s Settings) byKey() map[string]Value {
+	values := map[string]Value{}
 	for _, v := range s.Values() {
-		texts[v.Key] = v.Text
+		values[v.Key] = v
 	}
-	return texts
+	return values
 }
 
 func (c Change) String() string { return fmt.Sprintf("%s from %s to %s", c.Key, c.From, c.To) }
