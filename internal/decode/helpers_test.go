@@ -16,7 +16,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"reckon/internal/decode/sink"
-	"reckon/internal/decode/tape"
 	"reckon/internal/decode/value"
 	"reckon/internal/model"
 	"reckon/internal/model/rules"
@@ -83,14 +82,14 @@ func (s *stream) read(m model.Message) *model.Result {
 func requireStorable(t testing.TB, r *model.Result) {
 	t.Helper()
 	for _, f := range r.Facts {
-		if !sink.IsStorable(f.Device) || !sink.IsStorable(f.Signal) || !tape.IsText(f.Text+f.Unit) ||
+		if !sink.IsStorable(f.Device) || !sink.IsStorable(f.Signal) || !model.IsText(f.Text+f.Unit) ||
 			!value.IsFinite(f.Value) ||
 			!f.HasValue && f.Text == "" || f.Time.Year() < 1 || f.Time.Year() > 9999 || f.Type == "" {
 			t.Fatalf("this fact cannot be stored: %+v", f)
 		}
 	}
 	for _, l := range r.DeadLetters {
-		if !sink.IsStorable(l.Device) || !tape.IsText(l.Reason) || utf8.RuneCountInString(l.Reason) >= 500 ||
+		if !sink.IsStorable(l.Device) || !model.IsText(l.Reason) || utf8.RuneCountInString(l.Reason) >= 500 ||
 			l.Code == model.InternalError {
 			t.Fatalf("bad dead letter: %+v", l)
 		}

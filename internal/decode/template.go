@@ -24,7 +24,7 @@ type templatePart struct {
 }
 
 func (rt *route) parseTemplate(text string) (template, error) {
-	if !tape.IsText(text) {
+	if !model.IsText(text) {
 		return nil, errors.New("a template must be UTF-8 text without NUL; retype it")
 	}
 	var t template

@@ -159,7 +159,7 @@ func CheckTopic(topic string) error {
 	switch {
 	case topic == "":
 		return errors.New("is empty; give one, such as plant/oven")
-	case strings.Contains(topic, "\x00") || !utf8.ValidString(topic):
+	case !model.IsText(topic):
 		return errors.New("holds a NUL or invalid UTF-8, which neither MQTT nor PostgreSQL allows; remove it")
 	}
 	return nil

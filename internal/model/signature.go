@@ -20,9 +20,9 @@ func (s Signature) Check() error {
 	switch {
 	case strings.TrimSpace(s.Reason) == "":
 		return errors.New("the reason is empty; say why, for whoever reads the report later")
-	case !utf8.ValidString(s.By) || strings.ContainsRune(s.By, 0):
+	case !IsText(s.By):
 		return errors.New("the operator's name is not valid UTF-8 text; type it again")
-	case !utf8.ValidString(s.Reason) || strings.ContainsRune(s.Reason, 0):
+	case !IsText(s.Reason):
 		return errors.New("the reason is not valid UTF-8 text; type it again")
 	case utf8.RuneCountInString(s.Reason) > longestReason:
 		return fmt.Errorf("the reason is longer than %d characters; shorten it", longestReason)

@@ -31,7 +31,7 @@ func (s *Sink) storable(device string) string {
 
 // IsStorable reports whether PostgreSQL takes this name for a device.
 func IsStorable(device string) bool {
-	return device != "" && len(device) <= MaxNameBytes && tape.IsText(device)
+	return device != "" && len(device) <= MaxNameBytes && model.IsText(device)
 }
 
 // DeviceProblem says why a device's name cannot be stored, or returns nil.
@@ -40,7 +40,7 @@ func DeviceProblem(device string) *fault.Fault {
 	case len(device) > MaxNameBytes:
 		return fault.New(model.TooLarge,
 			"gave a device name of %d bytes; the limit is 1,024. Set the route's device to something shorter.", len(device))
-	case !tape.IsText(device):
+	case !model.IsText(device):
 		return fault.New(model.BadText, "gave the device name %s, which is not valid UTF-8 or holds a NUL. "+
 			"If it uses another character set, set the route's encoding.", fault.Quote(device))
 	}

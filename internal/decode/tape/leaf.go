@@ -3,7 +3,6 @@ package tape
 import (
 	"bytes"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"reckon/internal/model"
@@ -72,8 +71,5 @@ func (l Leaf) Whole() (uint64, bool) {
 	return uint64(f), err == nil && f < 1<<53 && f == float64(uint64(f))
 }
 
-// IsText reports whether PostgreSQL can store s, which must be UTF-8 without NUL.
-func IsText(s string) bool { return utf8.ValidString(s) && strings.IndexByte(s, 0) < 0 }
-
-// IsTextBytes is IsText without the copy that a conversion to a string would make.
+// IsTextBytes is [model.IsText] without the copy that a conversion to a string would make.
 func IsTextBytes(b []byte) bool { return utf8.Valid(b) && bytes.IndexByte(b, 0) < 0 }

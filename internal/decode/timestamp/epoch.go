@@ -55,6 +55,16 @@ func Epoch(text []byte, unit Unit) (micros int64, ok bool) {
 	return d.shifted(6 - 3*int(unit-Seconds)), true
 }
 
+// fileTimeEpoch is 1970 in microseconds since 1601.
+const fileTimeEpoch = 11_644_473_600_000_000
+
+// LooksLikeFileTime reports whether a number is a FileTime in this century. As nanoseconds it would be about 1974.
+func LooksLikeFileTime(text []byte) bool {
+	const year2000, year2100 = 946_684_800_000_000, 4_102_444_800_000_000
+	micros, ok := Epoch(text, FileTime)
+	return ok && micros >= year2000 && micros < year2100
+}
+
 // Nanos reads a decimal number of seconds as nanoseconds, for sums that are truncated afterwards.
 func Nanos(seconds []byte) (nanos int64, ok bool) {
 	d, ok := parseDecimal(seconds)

@@ -28,15 +28,9 @@ func TestPeriod(t *testing.T) {
 	}
 }
 
-func TestNumbersThatDoNotCountFrom1970(t *testing.T) {
+func TestFileTimes(t *testing.T) {
 	assert.Equal(t, "2023-11-14 22:13:20.000001", show(Epoch([]byte("133444736000000019"), FileTime)))
 	assert.Equal(t, "1601-01-01 00:00:00", show(Epoch([]byte("0"), FileTime)))
 	assert.True(t, LooksLikeFileTime([]byte("133444736000000019")))
 	assert.False(t, LooksLikeFileTime([]byte("1700000000000000000")))
-	for text, want := range map[string]string{
-		"20240229": "%Y%m%d", "2024022923": "%Y%m%d%H", "20240229235901": "%Y%m%d%H%M%S",
-		"2024023023": "", "1700000000": "", "2024022.23": "",
-	} {
-		assert.Equal(t, want, LayoutOfDigits([]byte(text)), text)
-	}
 }

@@ -1,7 +1,7 @@
 package trial
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"reckon/internal/model/rules"
+	"reckon/internal/text/spelling"
 )
 
 // Difference is one way in which a result is not what an example expects.
@@ -148,14 +149,6 @@ func signalsOf(facts []Fact) string {
 	return list(signals)
 }
 
-func list(items []string) string {
-	switch {
-	case len(items) == 0:
-		return none
-	case len(items) > maxListed:
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:maxListed], ", "), len(items)-maxListed)
-	}
-	return strings.Join(items, ", ")
-}
+func list(items []string) string { return cmp.Or(spelling.FirstFew(items, maxListed), none) }
 
 func utc(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }

@@ -38,10 +38,16 @@ func (r *Runner) Run(m model.Message) (Result, error) {
 	m.Seq = r.nextSeq
 	r.nextSeq++
 	r.repeats.Mark(&m)
-	result, err := r.reader.Read(&m)
+	result, err := Read(r.reader, &m)
+	r.history.add(m)
+	return result, err
+}
+
+// Read returns what m becomes with a reader of the caller's, such as one that finds births in the archive.
+func Read(reader *decode.Reader, m *model.Message) (Result, error) {
+	result, err := reader.Read(m)
 	if err != nil {
 		return Result{}, err
 	}
-	r.history.add(m)
-	return resultOf(r.reader, result), nil
+	return resultOf(reader, result), nil
 }

@@ -31,7 +31,7 @@ func declare(s rules.Signal) (*declaration, *rules.Error) {
 		d.numbers = s.Map
 	}
 	for text, number := range s.Map {
-		if d.kind == model.Text || !tape.IsText(text) || !d.conform(&model.Fact{HasValue: true, Value: number}) {
+		if d.kind == model.Text || !model.IsText(text) || !d.conform(&model.Fact{HasValue: true, Value: number}) {
 			return nil, fault.Setting("must lead from UTF-8 text to numbers that fit the signal's type; "+
 				"change the map or the type", "map")
 		}
@@ -57,7 +57,7 @@ func declare(s rules.Signal) (*declaration, *rules.Error) {
 			"min")
 	case scale == 0:
 		return nil, fault.Setting("a scale of 0 would erase every reading; leave the key out for a scale of 1", "scale")
-	case !tape.IsText(d.unit):
+	case !model.IsText(d.unit):
 		return nil, fault.Setting("a unit must be UTF-8 text without NUL; retype it", "unit")
 	case scale != 1 || offset != 0:
 		d.scaling = newScaling(scale, offset)

@@ -75,12 +75,6 @@ func (r *Rules) declarationOf(signal string) *declaration {
 	return nil
 }
 
-// Declares reports whether the route's signals give this one a type or a map.
-func (r *Rules) Declares(signal string) bool {
-	d := r.declarationOf(signal)
-	return d != nil && (d.kind != "" || d.numbers != nil)
-}
-
 // MeansNull reports whether a value is absent, null, empty or one of the route's null_values.
 func (r *Rules) MeansNull(l tape.Leaf) bool {
 	if l.Kind <= tape.Null || l.Kind == tape.String && len(l.Text) == 0 {
