@@ -2,6 +2,8 @@ package worker
 
 import (
 	"context"
+	"sync/atomic"
+	"time"
 
 	"reckon/internal/config/settings"
 	"reckon/internal/store"
@@ -31,7 +33,7 @@ func (p *process) openDatabase(ctx context.Context, noMigrate bool) (err error) 
 	}
 	p.closers = append(p.closers, p.db.Close)
 	p.db.Cold().UseLogin(settings.ColdLogin(p.config))
-	p.checks = append(p.checks, server.Check{Name: "postgresql", Run: p.db.Ping})
+	p.checks = append(p.checks, server.Check{Name: "postgresql", Run: p.databaseProbe()})
 	if noMigrate {
 		return p.db.Schema().Check(ctx)
 	}
@@ -40,6 +42,25 @@ func (p *process) openDatabase(ctx context.Context, noMigrate bool) (err error) 
 		p.log.Info("migrated the database", "version", state.Version, "hypertable", state.Hypertable)
 	}
 	return err
+}
+
+// databaseProbe commits a write, since a database that answers may still store nothing. Anyone may ask /readyz, so a
+// write that has succeeded counts for a second.
+func (p *process) databaseProbe() func(context.Context) error {
+	var wroteAt atomic.Pointer[time.Time]
+	return func(ctx context.Context) error {
+		if err := p.db.Ping(ctx); err != nil {
+			return err
+		}
+		if last := wroteAt.Load(); last != nil && time.Since(*last) < time.Second {
+			return nil
+		}
+		err := p.db.Workers().Report(ctx, p.self, p.intakeProblems())
+		if err == nil {
+			wroteAt.Store(new(time.Now()))
+		}
+		return err
+	}
 }
 
 func (p *process) introduceRules(ctx context.Context) error {
