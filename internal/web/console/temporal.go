@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"reckon/internal/flow"
+	"reckon/internal/health/alert"
 	"reckon/internal/repair/replay"
 	"reckon/internal/store/replays"
 	"reckon/internal/web/console/display"
@@ -100,16 +101,16 @@ func explainDelay(v *visit, workflowID string) delay {
 	return d
 }
 
-// schedulesOfChecks names the Temporal Schedule that raises each kind of alert.
+// schedulesOfChecks names the Temporal Schedule whose work a kind of alert is about, where its name is another.
 var schedulesOfChecks = map[string]string{
-	"freshness": "freshness", "device": "freshness", "backlog": "freshness", "gap": "freshness",
-	"rollups": "rollups", "seals": "audit",
-	"license": "license", "dead_letters": "dead_letters", "signals": "dead_letters", "reconciliation": "audit",
+	alert.Device: "freshness", alert.Backlog: "freshness", alert.Gap: "freshness", alert.Coverage: "freshness",
+	alert.Settings: "freshness", alert.Signals: "dead_letters", alert.Reconciliation: "audit", alert.Seals: "audit",
+	alert.ColdStorage: "retention",
 }
 
 // ScheduleURL returns the page in Temporal's UI of a schedule, or of the one that runs a check. It may be empty.
 func (v view) ScheduleURL(name string) string {
-	if name == "watchdog" {
+	if name == alert.Watchdog {
 		return ""
 	}
 	return v.Temporal.ScheduleURL(v.Temporal.ScheduleID(cmp.Or(schedulesOfChecks[name], name)))
