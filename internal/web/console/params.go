@@ -15,8 +15,6 @@ import (
 
 const (
 	largestForm = 4 << 20
-	pageSize    = 50
-	lastPage    = 1_000_000
 	// allTime is the value of from that leaves a window open.
 	allTime = "all"
 )
@@ -67,17 +65,6 @@ func (p *params) number(name string) *int64 {
 		return nil
 	}
 	return &number
-}
-
-// offset returns how many rows of a list come before the page that was asked for.
-func (p *params) offset() int { return p.offsetOf("page") }
-
-// offsetOf is offset for a further list on the same page, whose place in the URL has another name.
-func (p *params) offsetOf(name string) int {
-	if page := p.number(name); page != nil && *page > 0 {
-		return int(min(*page, lastPage)-1) * pageSize
-	}
-	return 0
 }
 
 // window reads from and to.

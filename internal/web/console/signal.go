@@ -22,8 +22,9 @@ const (
 	listedReadings = 20
 	day            = 24 * time.Hour
 	// mostCompared is how many signals a page plots beside its own.
-	mostCompared   = 5
-	offeredSignals = 16
+	mostCompared = 5
+	// suggestedSignals is how many are offered for that without a search.
+	suggestedSignals = 16
 )
 
 type signalPage struct {
@@ -34,8 +35,9 @@ type signalPage struct {
 	Flaws    flaws
 	Readings []facts.Reading
 	// Offers are signals that could be compared too, unless the page is Full.
-	Offers []offer
-	Full   bool
+	Offers      []offer
+	OffersPager pager
+	Full        bool
 	// CSV has every reading. Hours is set where the plot comes from rollups, and has those.
 	CSV, Hours, Report string
 	// DroppedBefore is set if retention has dropped facts of the range.
@@ -179,13 +181,19 @@ func (p *signalPage) offerOthers(v *visit, shown []facts.SignalInfo) error {
 	if p.Full = len(shown) > mostCompared; p.Full {
 		return nil
 	}
-	others, err := v.DB.Readings().Comparable(v.ctx, p.SignalInfo, v.Param("find"), offeredSignals)
-	for _, other := range others {
-		if !slices.Contains(shown, other) {
-			with := idList(append(slices.Clone(shown[1:]), other))
-			p.Offers = append(p.Offers, offer{other, v.With("with", with, "find", "", "page", "")})
-		}
+	search, limit := v.Param("find"), suggestedSignals
+	if search != "" {
+		// The plotted signals are left out, and more than a page must remain for a next one to be noticed.
+		limit = v.offsetOf("offers") + pageSize + len(shown)
 	}
+	others, err := v.DB.Readings().Comparable(v.ctx, p.SignalInfo, search, limit)
+	others = slices.DeleteFunc(others, func(other facts.SignalInfo) bool { return slices.Contains(shown, other) })
+	others, p.OffersPager = pageOf(v, "offers", others)
+	for _, other := range others {
+		with := idList(append(slices.Clone(shown[1:]), other))
+		p.Offers = append(p.Offers, offer{other, v.With("with", with, "find", "", "offers", "", "page", "")})
+	}
+	p.OffersPager = p.OffersPager.at("compare")
 	return err
 }
 

@@ -2,6 +2,8 @@ package console
 
 import (
 	"encoding/csv"
+	"fmt"
+	"path"
 	"strings"
 	"testing"
 	"time"
@@ -55,4 +57,23 @@ func TestAFormulaInADownloadStaysText(t *testing.T) {
 	for i, want := range []string{"'=SUM(A1)", "'-2+3", "-5", `a,"b`} {
 		require.Equal(t, []string{"'=1+1", "'@s", want}, []string{rows[i+1][2], rows[i+1][3], rows[i+1][5]})
 	}
+}
+
+func TestASearchForSignalsToCompareComesInPages(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, `{}`)
+	payload := `{"own":1`
+	for i := range pageSize + 2 {
+		payload += fmt.Sprintf(`,"s%02d":1`, i)
+	}
+	r.Send("kiln", payload+"}")
+	const offered = `"><bdi>s`
+	first := r.get(r.plotOf("kiln", "own") + "?find=kiln&with=" + path.Base(r.plotOf("kiln", "s00")))
+	require.Equal(t, pageSize, strings.Count(first, offered))
+	next, anchored := strings.CutSuffix(linkIn(t, first, ">Next"), "#compare")
+	require.True(t, anchored)
+	second := r.get(next)
+	require.Equal(t, 1, strings.Count(second, offered))
+	require.NotContains(t, second, ">Next<")
+	require.NotContains(t, linkIn(t, second, "><bdi>s51"), "offers=")
 }

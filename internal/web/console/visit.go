@@ -82,30 +82,3 @@ func (v *visit) operator() act.Operator {
 	}
 	return act.Operator{DB: v.DB, Name: name}
 }
-
-// pager links to the pages around one of a list.
-type pager struct{ Previous, Next string }
-
-// paged cuts a list down to one page, and links to the pages around it. The list must have been asked for with one row
-// more than a page holds, which tells whether a next page exists.
-func paged[T any](v *visit, rows []T) []T {
-	rows, v.Pager = pagedBy(v, "page", rows)
-	return rows
-}
-
-// pagedBy is paged for a further list on the same page, whose place in the URL has another name.
-func pagedBy[T any](v *visit, name string, rows []T) (_ []T, around pager) {
-	page := v.offsetOf(name)/pageSize + 1
-	if page > 1 {
-		around.Previous = v.With(name, page-1)
-	}
-	if len(rows) > pageSize {
-		rows, around.Next = rows[:pageSize], v.With(name, page+1)
-	}
-	return rows, around
-}
-
-// pageOf is pagedBy for a list that is whole in memory.
-func pageOf[T any](v *visit, name string, all []T) ([]T, pager) {
-	return pagedBy(v, name, all[min(v.offsetOf(name), len(all)):])
-}
