@@ -1,7 +1,8 @@
 -- +goose Up
 -- +goose StatementBegin
 
--- The console's recounts and previews, so that any worker can show what another has begun. They are kept for a day.
+-- The console's recounts and previews, so that any worker can show what another has begun. They are shown for a day,
+-- and deleted when a later one of their kind begins.
 CREATE TABLE reckon.jobs (
     id text PRIMARY KEY,
     kind text NOT NULL,

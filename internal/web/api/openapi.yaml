@@ -262,7 +262,9 @@ components:
       description: There is no such stream, device or signal.
       content: *error
     Unavailable:
-      description: PostgreSQL did not answer, or the server is busy. Try again, with the same Idempotency-Key.
+      description: >-
+        PostgreSQL did not answer, the server is busy, or a cold file cannot be read. Try again, and an append with the
+        same Idempotency-Key.
       content: *error
   schemas:
     Natural: {type: integer, format: int64, minimum: 0}

@@ -59,7 +59,9 @@ func (g *Gate) LogOut(w http.ResponseWriter, r *http.Request) error {
 	return g.keys.LogOut(r.Context(), g.loginHash(cookie.Value))
 }
 
-// loginHash also covers the config that admitted people, so a new http.token or other roles end all logins.
+// loginHash also covers the config that admitted people, so no login holds under another http.token or other roles.
+// The config gets no hash of its own, from which a short http.token could be guessed. So a login holds again if the
+// config is changed back.
 func (g *Gate) loginHash(secret string) []byte {
 	admitted := fmt.Sprintf("%q %q", secret, string(g.config.Token))
 	if o := g.config.OIDC; o != nil {

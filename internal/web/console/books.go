@@ -12,7 +12,7 @@ import (
 type shownBooks struct {
 	books.Counts
 	Equations [2]equation
-	// Refuted means that a recount has found other rows than the tallies speak of.
+	// Refuted means that a recount has found other rows than the running totals count.
 	Refuted bool
 }
 
@@ -39,7 +39,7 @@ func booksOf(v *visit, window model.Window, c books.Counts) shownBooks {
 		}
 		return terms(name)
 	}
-	// The tallies keep the outcomes of expired messages, so those join the left side of the second equation.
+	// The totals keep the outcomes of expired messages, so those join the left side of the second equation.
 	outcomes := terms("stored", "partial", "dead", "ignored", "duplicate", inFlight)
 	return shownBooks{Counts: c, Equations: [2]equation{
 		{terms("received"), append(terms("pending", "archived", "expired"), unlessZero("written_off")...)},

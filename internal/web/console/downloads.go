@@ -48,6 +48,7 @@ func downloadReadings(v *visit) error {
 	v.startDownload("text/csv; charset=utf-8", fileName("csv", what, signals[0].Device, signals[0].Name))
 	// A download may take longer than a page is allowed to.
 	if _, err = export.Write(v.r.Context(), patientWriter{v.w}, request); err != nil {
+		v.Log.Warn("a download of readings broke off", "stream", v.Stream, "error", err)
 		// Breaking the connection keeps a part of the file from passing for the whole.
 		panic(http.ErrAbortHandler)
 	}

@@ -1,8 +1,6 @@
 package console
 
-import (
-	"reckon/internal/store/books"
-)
+import "reckon/internal/store/books"
 
 type gapsPage struct {
 	Range timeRange

@@ -87,7 +87,7 @@ func (p *overviewPage) loadStatus(ctx context.Context, v *visit) error {
 		}
 	}
 	p.Verdict, p.Books = bannerOf(v, s, p.Range, causes), booksOf(v, p.Range.Window, p.State.InWindow)
-	p.Causes = causes[v.Stream][:min(len(causes[v.Stream]), listedCauses)]
+	p.Causes = firstOf(causes[v.Stream], listedCauses)
 	p.Books.Refuted = slices.ContainsFunc(s.Findings, func(f status.Finding) bool {
 		return f.Kind == status.Unbalanced && f.Stream == v.Stream
 	})

@@ -1,5 +1,5 @@
 // Keeps a page live by fetching it again and changing only what differs, so that focus, typed text, open folds and a
-// click that is under way all survive. An element with data-still is left to whichever script draws it.
+// click that is under way all survive.
 // Pages arrive as HTML, so no payload ever passes through a JavaScript number.
 "use strict";
 
@@ -24,7 +24,7 @@ function keyOf(node) {
 function isInUse(element) {
   const selection = getSelection();
   if (element.matches("p, td, li, pre") && !selection.isCollapsed && selection.containsNode(element, true)) return true;
-  return element.matches("[data-still], input, select, textarea, details[open], form:has(:is(input, select, textarea):focus)");
+  return element.matches("input, select, textarea, details[open], form:has(:is(input, select, textarea):focus)");
 }
 
 function isUnderTheHand(element) {
