@@ -11,7 +11,7 @@ import (
 
 func TestCommunityCompressedFactsAreErased(t *testing.T) {
 	s := newSite(t)
-	seqs, kept := s.leak(), s.seal()
+	seqs, kept := s.leak(), s.Seal()
 	_, err := s.Compression().Run(t.Context(), 7*24*time.Hour)
 	require.NoError(t, err)
 	require.NotZero(t, s.Int(`SELECT count(*) FROM timescaledb_information.chunks WHERE is_compressed`))

@@ -66,9 +66,9 @@ func TestTheTextGoesWhereverTheMessageIs(t *testing.T) {
 			if c.cold {
 				s.UseColdFolder()
 			}
-			kept, seqs := s.seal(), s.leak()
+			kept, seqs := s.Seal(), s.leak()
 			if c.sealed {
-				kept = s.seal()
+				kept = s.Seal()
 			}
 			if c.expired && !c.cold {
 				// The topic of a message that has expired is not known, so it cannot be looked for.
@@ -117,7 +117,7 @@ func TestWhatReplaysAndPreviewsQuotedGoesToo(t *testing.T) {
 	id, _, err := previews.Begin(t.Context(), "--all", 1)
 	require.NoError(t, err)
 	require.NoError(t, previews.End(t.Context(), id, []byte(`{"after":"hunter2"}`), ""))
-	kept := s.seal()
+	kept := s.Seal()
 	require.Subset(t, s.holders(), []string{"jobs", "replays", "resolved_dead_letters"})
 
 	s.erase(0, 2)
@@ -142,7 +142,7 @@ func TestRollupsOfDroppedFactsLoseTheReading(t *testing.T) {
 	require.Zero(t, s.Int(`SELECT count(*) FROM reckon.facts`), dropped)
 	s.Send("cold/a", reading(2, `"state":"late"`))
 	s.rollUp()
-	kept := s.seal()
+	kept := s.Seal()
 	require.Subset(t, s.holders(), []string{"dropped_parts", "signals"})
 
 	assert.True(t, s.erase(1, 2).Dropped)
@@ -160,7 +160,7 @@ func TestAnErasureThatCannotWriteItsFileIsFinishedLater(t *testing.T) {
 	s.Rig = pipelinetest.On(t, s.DB, `{routes: [{topic: "#", device: a, time: ts}]}`)
 	s.Send("cold/a", reading(2, `"state":"hunter2"`), reading(3, `"t":"hunter2"`))
 	s.expire()
-	kept := s.seal()
+	kept := s.Seal()
 	drafts := filepath.Join(folder, ".unfinished")
 	require.NoError(t, os.Remove(drafts))
 	require.NoError(t, os.WriteFile(drafts, nil, 0o600))
@@ -207,7 +207,7 @@ func TestAFileThatRetentionLeftBehindIsErasedToo(t *testing.T) {
 	file := filepath.Join(folder, plant, "0000000000000000000.parquet")
 	stale, err := os.ReadFile(file)
 	require.NoError(t, err)
-	kept := s.seal()
+	kept := s.Seal()
 
 	s.erase(0)
 	assert.Empty(t, s.holders())
@@ -222,7 +222,7 @@ func TestErasingHidesNoChangeByHand(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.Send("cold/a", reading(0, `"t":1`), reading(1, `"t":2,"hunter2":1`), reading(2, `"pin":1`))
-	kept := s.seal()
+	kept := s.Seal()
 	for _, change := range []string{
 		`UPDATE reckon.facts SET value = -value WHERE seq = 0`,
 		`UPDATE reckon.archive SET retain = NOT retain WHERE seq = 0`,
@@ -244,7 +244,7 @@ func TestErasingHidesNoChangeByHand(t *testing.T) {
 	s.Exec(`UPDATE reckon.signals SET name = 'u'`)
 	s.Exec(`SET LOCAL reckon.erasing = 'on';
 		UPDATE reckon.seal_log SET body = replace(body, '"name":"t"', '"name":"u"') WHERE body LIKE '%"redacted":true%'`)
-	differences := s.verify(kept).Differences
+	differences := s.Verify(kept).Differences
 	require.Len(t, differences, 1)
 	assert.Equal(t, seal.InLog, differences[0].Subject)
 }
@@ -256,7 +256,7 @@ func TestAMessageThatWasWrittenOffStaysSo(t *testing.T) {
 	s.Exec(`INSERT INTO reckon.archive SELECT * FROM reckon.archive WHERE seq = 0`)
 	_, _, err := writeoff.Run(t.Context(), s.DB.DB, writeoff.Request{Stream: plant, Signature: operator})
 	require.NoError(t, err)
-	kept := s.seal()
+	kept := s.Seal()
 
 	s.erase(0)
 	assert.Empty(t, s.holders())
@@ -291,7 +291,7 @@ func TestTheArchiveCanBeErasedWhileItIsPublished(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.Send("cold/a", reading(0, `"hunter2":1`))
-	s.seal()
+	s.Seal()
 	s.Exec(`CREATE PUBLICATION copy FOR TABLE reckon.archive, reckon.erasures, reckon.metadata, reckon.kept_messages`)
 	s.erase(0)
 	assert.Empty(t, s.holders())
@@ -299,7 +299,7 @@ func TestTheArchiveCanBeErasedWhileItIsPublished(t *testing.T) {
 
 func TestNoMessageIsReadByTheBirthBeforeAnErasedOne(t *testing.T) {
 	t.Parallel()
-	s := &site{pipelinetest.New(t, `{routes: [{preset: sparkplug}]}`), t}
+	s := newSiteWith(t, `{routes: [{preset: sparkplug}]}`)
 	// Each birth gives the alias 1 to the metric that it names, and the data has only that alias.
 	for _, metric := range []string{"x", "y"} {
 		s.Land(plant, "spBv1.0/g/NBIRTH/n", "\x12\x09\x0a\x01"+metric+"\x10\x01\x20\x03\x50\x01")
@@ -322,7 +322,7 @@ func TestBatchesRollupsAndSealsGoOnBesideErasures(t *testing.T) {
 		s.Land(plant, "cold/a", reading(i, fmt.Sprintf(`"t":"hunter2","hunter2-%d":1,"u":1`, i)))
 	}
 	s.Drain()
-	kept := s.seal()
+	kept := s.Seal()
 	for i := range 3 * leaks {
 		s.Land(plant, "cold/a", reading(i, `"t":"warm","u":2`))
 	}
@@ -356,7 +356,7 @@ func TestAFileThatWasWrittenOffHoldsUpNoOthersErasure(t *testing.T) {
 	s.Rig = pipelinetest.On(t, s.DB, `{routes: [{topic: "#", device: a, time: ts}]}`)
 	s.Send("cold/a", reading(1, `"state":"hunter2"`))
 	s.expire()
-	kept := s.seal()
+	kept := s.Seal()
 	require.NoError(t, os.Remove(lost))
 	_, _, err := writeoff.Run(t.Context(), s.DB.DB, writeoff.Request{Stream: plant, ColdFile: lost, Signature: operator})
 	require.NoError(t, err)

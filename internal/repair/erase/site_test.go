@@ -15,7 +15,7 @@ import (
 	"reckon/internal/repair/erase"
 	"reckon/internal/repair/replay"
 	"reckon/internal/repair/retention"
-	"reckon/internal/repair/seal"
+	"reckon/internal/repair/seal/sealtest"
 	"reckon/internal/store/books"
 	"reckon/internal/store/replays"
 	"reckon/internal/store/seals"
@@ -45,10 +45,16 @@ func reading(minute int, fields string) string {
 // site is a stream of cold rooms, run without Temporal.
 type site struct {
 	*pipelinetest.Rig
+	sealtest.Auditor
 	t *testing.T
 }
 
-func newSite(t *testing.T) *site { return &site{pipelinetest.New(t, rooms), t} }
+func newSite(t *testing.T) *site { return newSiteWith(t, rooms) }
+
+func newSiteWith(t *testing.T, settings string) *site {
+	rig := pipelinetest.New(t, settings)
+	return &site{rig, sealtest.New(t, rig.DB.DB, plant), t}
+}
 
 func (s *site) try(seqs ...int64) (erase.Plan, error) {
 	return erase.Run(s.t.Context(), s.DB.DB, erase.Request{Stream: plant, Seqs: seqs, Signature: operator})
@@ -135,20 +141,6 @@ func (s *site) replay() change.Summary {
 	return r.Changes
 }
 
-func (s *site) seal() seals.Seal {
-	s.t.Helper()
-	made, err := seal.All(s.t.Context(), s.DB.DB)
-	require.NoError(s.t, err)
-	return made
-}
-
-func (s *site) verify(kept ...seals.Seal) seal.Result {
-	s.t.Helper()
-	result, err := seal.Verify(s.t.Context(), s.DB.DB, seal.Request{Streams: []string{plant}, Kept: kept})
-	require.NoError(s.t, err)
-	return result
-}
-
 // sound requires that the books, the problems and the seals agree with the rows, and returns the erasures that verify
 // lists.
 func (s *site) sound(kept ...seals.Seal) (erasures []string) {
@@ -159,10 +151,7 @@ func (s *site) sound(kept ...seals.Seal) (erasures []string) {
 			FROM reckon.dead_letters GROUP BY device, code ORDER BY 1`),
 		s.rows(`SELECT concat_ws(' ', device, code, open, dismissed)
 			FROM reckon.problems WHERE open + dismissed > 0 ORDER BY 1`))
-	s.seal()
-	result := s.verify(kept...)
-	require.Empty(s.t, result.Differences)
-	for _, c := range result.Changes {
+	for _, c := range s.ChangesSince(kept...) {
 		if c.Kind == "erase" {
 			require.Contains(s.t, c.By, operator.By)
 			require.Equal(s.t, operator.Reason, c.Reason)

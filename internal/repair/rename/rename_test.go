@@ -40,7 +40,7 @@ func TestARenamedDeviceTakesItsHistoryAndItsMessagesAlong(t *testing.T) {
 		FROM (VALUES ('device', '{z,a}'::text[]),
 			('dead_letters', '{"no_route from a","no_route from aa"}')) v (name, items)`)
 	s.rollUp()
-	kept, written := s.seal(), s.rows(`SELECT xmin::text FROM reckon.facts ORDER BY seq`)
+	kept, written := s.Seal(), s.rows(`SELECT xmin::text FROM reckon.facts ORDER BY seq`)
 
 	plan := s.do("", "a", "b", false)
 	assert.EqualValues(t, 2, plan.DeadLetters)
@@ -104,7 +104,7 @@ func TestAMergeJoinsTwoHistoriesAndRewritesTheShorter(t *testing.T) {
 	s.Exec(`INSERT INTO reckon.gap_log (stream, device, kind, started_at) VALUES ('plant', 'a', 'silent', now())`)
 	s.measure("b", "t", 5, 5, 999)
 	s.rollUp()
-	kept := s.seal()
+	kept := s.Seal()
 	s.measure("b", "t", 60, 6)
 
 	_, err := s.try("", "a", "b", false)
@@ -181,7 +181,7 @@ func TestAChangeByHandIsNotSealedByARenameOrAMerge(t *testing.T) {
 	s.measure("a", "t", 0, 1)
 	s.measure("b", "t", 0, 2, 3)
 	s.measure("c", "t", 120, 4)
-	s.seal()
+	s.Seal()
 	s.Exec(`UPDATE reckon.facts SET value = 0 WHERE seq = 1; UPDATE reckon.signals SET name = 'u' WHERE device = 'c'`)
 	_, err := s.try("", "a", "b", true)
 	require.ErrorContains(t, err, "are not as they were sealed")
@@ -230,7 +230,7 @@ func TestNamesChangeOverMessagesInColdFiles(t *testing.T) {
 	s.measure("a", "t", 0, 1, 2, 999)
 	s.measure("a", "t", 30, 3)
 	s.measure("b", "t", 60, 4, 999)
-	kept := s.seal()
+	kept := s.Seal()
 	expiry, err := retention.Run(t.Context(), s.DB.DB, plant, time.Microsecond)
 	require.NoError(t, err)
 	require.Empty(t, expiry.Held)

@@ -11,7 +11,7 @@ import (
 	"reckon/internal/pipeline/pipelinetest"
 	"reckon/internal/repair/rename"
 	"reckon/internal/repair/replay"
-	"reckon/internal/repair/seal"
+	"reckon/internal/repair/seal/sealtest"
 	"reckon/internal/store/replays"
 	"reckon/internal/store/seals"
 	"reckon/internal/store/storetest"
@@ -34,10 +34,14 @@ var (
 // site is a stream of cold rooms, run without Temporal.
 type site struct {
 	*pipelinetest.Rig
+	sealtest.Auditor
 	t testing.TB
 }
 
-func newSite(t testing.TB) *site { return &site{pipelinetest.New(t, rooms), t} }
+func newSite(t testing.TB) *site {
+	rig := pipelinetest.New(t, rooms)
+	return &site{rig, sealtest.New(t, rig.DB.DB, plant), t}
+}
 
 // measure sends one batch, with a value every ten minutes from so many minutes after the start.
 func (s *site) measure(room, signal string, minute int, values ...int) {
@@ -80,28 +84,11 @@ func (s *site) rollUp() {
 	require.NoError(s.t, err)
 }
 
-func (s *site) seal() seals.Seal {
-	s.t.Helper()
-	made, err := seal.All(s.t.Context(), s.DB.DB)
-	require.NoError(s.t, err)
-	return made
-}
-
-func (s *site) verify(kept ...seals.Seal) seal.Result {
-	s.t.Helper()
-	result, err := seal.Verify(s.t.Context(), s.DB.DB, seal.Request{Streams: []string{plant}, Kept: kept})
-	require.NoError(s.t, err)
-	return result
-}
-
 // sound requires that the books balance and the seals verify, and returns the changes since the kept seal.
 func (s *site) sound(kept ...seals.Seal) (changes []string) {
 	s.t.Helper()
 	s.Balanced(plant)
-	s.seal()
-	result := s.verify(kept...)
-	require.Empty(s.t, result.Differences)
-	for _, change := range result.Changes {
+	for _, change := range s.ChangesSince(kept...) {
 		changes = append(changes, change.Kind+" "+change.Detail)
 	}
 	return changes
