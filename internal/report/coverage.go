@@ -22,6 +22,8 @@ type Scope struct {
 	// Device is empty for all.
 	Device string
 	Zone   *time.Location
+	// ReadOnly keeps a report from sealing, and from recording what verify found.
+	ReadOnly bool
 }
 
 // narrowed leaves out the streams that do not know the device. A misspelt name must not give a clean report.

@@ -19,9 +19,11 @@ const (
 	shownDifferences = 10
 )
 
-// verify seals what is finished, so that the report's seal covers what it shows, and then verifies the window. A role
-// that may only read gets the seal as it stands.
-func (r *Report) verify(ctx context.Context, db *store.DB, scope Scope) (err error) {
+// sealFinished makes the report's seal cover what it shows. Whoever may only read gets the seal as it stands.
+func sealFinished(ctx context.Context, db *store.DB, scope Scope) (mayWrite bool, err error) {
+	if scope.ReadOnly {
+		return false, nil
+	}
 	until := time.Now().Add(sealFor)
 	for i := 0; err == nil && i < len(scope.Streams); i++ {
 		err = seal.Stream(ctx, db, scope.Streams[i], until)
@@ -30,8 +32,16 @@ func (r *Report) verify(ctx context.Context, db *store.DB, scope Scope) (err err
 		_, err = seal.Acts(ctx, db)
 	}
 	const insufficientPrivilege, readOnly = "42501", "25006"
-	mayWrite := err == nil
-	if state := pg.SQLState(err); !mayWrite && state != insufficientPrivilege && state != readOnly {
+	if state := pg.SQLState(err); state == insufficientPrivilege || state == readOnly {
+		return false, nil
+	}
+	return true, err
+}
+
+// verify seals what is finished, and then verifies the window.
+func (r *Report) verify(ctx context.Context, db *store.DB, scope Scope) error {
+	mayWrite, err := sealFinished(ctx, db, scope)
+	if err != nil {
 		return err
 	}
 	if r.Verify, err = seal.Verify(ctx, db, seal.Request{Streams: scope.Streams, Window: scope.Window}); err != nil {

@@ -67,7 +67,9 @@ func downloadReport(v *visit) error {
 	}
 	// The recount may take longer than a page is allowed to. The write gets its own time afterwards.
 	_ = http.NewResponseController(v.w).SetWriteDeadline(time.Time{})
-	scope := report.Scope{Streams: []string{v.Stream}, Window: window, Device: device, Zone: v.zone}
+	scope := report.Scope{
+		Streams: []string{v.Stream}, Window: window, Device: device, Zone: v.zone, ReadOnly: !v.MayOperate(),
+	}
 	gathered, err := report.Gather(v.r.Context(), v.DB, scope)
 	if err != nil {
 		_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(pageTimeout))
