@@ -45,7 +45,7 @@ type Stream struct {
 }
 
 func (s *Stream) read(ctx context.Context, cfg *config.Config, db *store.DB, name string, options Options) error {
-	var errs [8]error
+	var errs [13]error
 	s.Flow, errs[0] = ReadFlow(ctx, cfg, db, name)
 	s.InWindow, errs[1] = db.Books().Tally(ctx, name, options.Window)
 	if options.Totals {
@@ -65,23 +65,18 @@ func (s *Stream) read(ctx context.Context, cfg *config.Config, db *store.DB, nam
 	if name != "" {
 		s.Silences, errs[6] = db.Silences().During(ctx, name, model.Window{From: s.Now})
 	}
-	var sealsErr error
-	if s.Seals, sealsErr = ReadSeals(ctx, cfg, db, name); sealsErr != nil {
-		return sealsErr
+	s.Seals, errs[7] = ReadSeals(ctx, cfg, db, name)
+	if s.ColdStorage.Faults, errs[8] = db.Cold().Faults(ctx, name); s.Cold > 0 {
+		s.ColdStorage.Holdings, errs[9] = db.Cold().Holdings(ctx, name)
 	}
-	var coldErrs [2]error
-	if s.ColdStorage.Faults, coldErrs[0] = db.Cold().Faults(ctx, name); s.Cold > 0 {
-		s.ColdStorage.Holdings, coldErrs[1] = db.Cold().Holdings(ctx, name)
-	}
-	var rollupsErr error
-	s.Rollups, rollupsErr = ReadRollups(ctx, cfg, db, name)
+	s.Rollups, errs[10] = ReadRollups(ctx, cfg, db, name)
 	// The check no longer runs for a stream that has left the config.
 	if _, watched := cfg.Streams[name]; watched {
-		s.ShortDevices, errs[7] = db.Coverage(name).ShortDevices(ctx)
+		s.ShortDevices, errs[11] = db.Coverage(name).ShortDevices(ctx)
 	}
-	first, err := db.Timeline(name).FirstMinute(ctx)
-	s.firstMinute, s.Empty = first, first == nil
-	return cmp.Or(cmp.Or(errs[:]...), cmp.Or(coldErrs[:]...), rollupsErr, err)
+	s.firstMinute, errs[12] = db.Timeline(name).FirstMinute(ctx)
+	s.Empty = s.firstMinute == nil
+	return cmp.Or(errs[:]...)
 }
 
 // DeviceCount is the devices that are not retired.
