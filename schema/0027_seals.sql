@@ -3,7 +3,7 @@
 
 SET LOCAL lock_timeout = '10s';
 
--- The hash log. A seal covers each body and its position. The other columns only help the sealer to find entries.
+-- The hash log. A seal covers each body and its position. The other columns only help to find and explain entries.
 CREATE TABLE reckon.seal_log (
     position bigint PRIMARY KEY,
     ref bigint NOT NULL,
@@ -11,11 +11,13 @@ CREATE TABLE reckon.seal_log (
     kind text COLLATE "C" NOT NULL,
     -- The entry's own hash, and then that of each subtree of the Merkle tree that it completes.
     hashes bytea NOT NULL,
-    body text NOT NULL
+    body text NOT NULL,
+    -- The body has only a digest of each name. This spells them out by signal id, and an erasure removes its own.
+    names jsonb
 );
 CREATE INDEX seal_log_ref ON reckon.seal_log (stream, kind, ref);
 
-CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON reckon.seal_log
+CREATE TRIGGER append_only BEFORE UPDATE OF position, ref, stream, kind, hashes, body OR DELETE OR TRUNCATE ON reckon.seal_log
 FOR EACH STATEMENT EXECUTE FUNCTION reckon.append_only();
 
 -- What is older than this row is sealed as found.

@@ -31,11 +31,4 @@ BEGIN
 END $$;
 REVOKE ALL ON FUNCTION reckon.allow_erasure(bigint) FROM PUBLIC;
 
--- An erasure blanks the names that it removes. Verify accepts that only if a later entry answers for it.
-SET LOCAL lock_timeout = '10s';
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF position, ref, kind, hashes OR DELETE OR TRUNCATE ON reckon.seal_log
-FOR EACH STATEMENT EXECUTE FUNCTION reckon.append_only();
-CREATE TRIGGER keep_body BEFORE UPDATE OF body ON reckon.seal_log FOR EACH STATEMENT
-WHEN (current_setting('reckon.erasing', true) IS DISTINCT FROM 'on') EXECUTE FUNCTION reckon.append_only();
-
 -- +goose StatementEnd

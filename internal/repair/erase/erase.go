@@ -13,6 +13,7 @@ import (
 
 	"reckon/internal/model"
 	"reckon/internal/pipeline"
+	"reckon/internal/repair/seal"
 	"reckon/internal/store"
 	"reckon/internal/store/archive"
 	"reckon/internal/store/facts"
@@ -44,7 +45,7 @@ func refuse(format string, args ...any) error {
 var errDryRun = errors.New("dry run")
 
 // Run erases the messages, or in a dry run only says what that would remove. A request that cannot be met gives a
-// [model.RefusedError], and changes nothing. After an [UnfinishedError], the plan says what was done.
+// [model.RefusedError], and erases nothing. After an [UnfinishedError], the plan says what was done.
 func Run(ctx context.Context, db *store.DB, request Request) (Plan, error) {
 	request.Seqs = slices.Compact(slices.Sorted(slices.Values(request.Seqs)))
 	if count := len(request.Seqs); count == 0 || count > mostMessages {
@@ -57,6 +58,9 @@ func Run(ctx context.Context, db *store.DB, request Request) (Plan, error) {
 	if !request.DryRun {
 		// A file that an earlier erasure left half replaced cannot be read until this. The call below reports a failure.
 		_ = Finish(ctx, db, request.Stream)
+		if err := seal.BeforeRefile(ctx, db, request.Stream, request.Seqs); err != nil {
+			return Plan{}, err
+		}
 	}
 	plan, err := inDatabase(ctx, db, request)
 	if err != nil || request.DryRun {

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"reckon/internal/config"
 	"reckon/internal/model"
 	"reckon/internal/pipeline/pipelinetest"
 	"reckon/internal/repair/erase"
@@ -19,7 +20,6 @@ import (
 	"reckon/internal/repair/seal"
 	"reckon/internal/repair/writeoff"
 	"reckon/internal/store/archive"
-	"reckon/internal/store/seals"
 	"reckon/internal/store/storetest"
 )
 
@@ -226,27 +226,43 @@ func TestErasingHidesNoChangeByHand(t *testing.T) {
 	for _, change := range []string{
 		`UPDATE reckon.facts SET value = -value WHERE seq = 0`,
 		`UPDATE reckon.archive SET retain = NOT retain WHERE seq = 0`,
-		`SET LOCAL reckon.erasing = 'on'; UPDATE reckon.seal_log SET body = CASE WHEN body LIKE '% ' THEN rtrim(body)
-			ELSE body || ' ' END WHERE kind = 'names'`,
+		`UPDATE reckon.signals SET name = reverse(name) WHERE name <> 't'`,
 	} {
 		s.Exec(change)
 		_, err := s.try(1)
 		require.ErrorContains(t, err, "would seal the change as good", change)
 		s.Exec(change)
 	}
+	const hashed = `SELECT body FROM reckon.seal_log WHERE position < $1 ORDER BY position`
+	before := s.rows(hashed, kept.Entries)
 	s.erase(1)
 	s.erase(2)
-	s.sound(kept)
-	other, err := seal.Verify(t.Context(), s.DB.DB, seal.Request{Streams: []string{"other"}, Kept: []seals.Seal{kept}})
-	require.NoError(t, err)
-	assert.Len(t, other.Changes, 2, "a redacted entry may have been about any stream")
+	assert.Equal(t, before, s.rows(hashed, kept.Entries), "the kept seal still answers for the other names")
+	assert.Contains(t, s.ChangesSince(kept)[0].Concerns(time.Time.String), "1 signal's name")
 
 	s.Exec(`UPDATE reckon.signals SET name = 'u'`)
-	s.Exec(`SET LOCAL reckon.erasing = 'on';
-		UPDATE reckon.seal_log SET body = replace(body, '"name":"t"', '"name":"u"') WHERE body LIKE '%"redacted":true%'`)
 	differences := s.Verify(kept).Differences
 	require.Len(t, differences, 1)
-	assert.Equal(t, seal.InLog, differences[0].Subject)
+	assert.Contains(t, differences[0].Text, `was sealed as "t" of device "a", and is now "u"`)
+}
+
+func TestARefilledDatabaseIsSealedBeforeItsFilesAreErased(t *testing.T) {
+	t.Parallel()
+	old, s := newSite(t), newSite(t)
+	s.UseColdStorage(config.ColdStorage{URL: "file://" + old.UseColdFolder()})
+	old.Send("cold/a", reading(0, `"state":"hunter2"`), reading(1, `"t":1`))
+	old.expire()
+	file, err := s.Cold().Written(t.Context(), plant, 0)
+	require.NoError(t, err)
+	require.NoError(t, s.Segments(plant).Adopt(t.Context(), file, operator))
+	_, err = s.try(0)
+	assert.ErrorContains(t, err, "run `reckon refill` again")
+
+	// A worker finishes the replay of a refill that was cut short, and nothing has sealed its work.
+	s.replay()
+	s.erase(0)
+	assert.Empty(t, s.holders())
+	assert.Len(t, s.sound(), 1)
 }
 
 func TestAMessageThatWasWrittenOffStaysSo(t *testing.T) {

@@ -99,6 +99,7 @@ func (p Plan) Sentences() (sentences []string) {
 	add(len(files) > 0, "It writes these cold files again: %s.", some(slices.Compact(files)))
 	add(len(signals) > 0, "These signals have nothing else, and go too: %s.", some(signals))
 	add(len(devices) > 0, "These devices have nothing else, and go too: %s.", some(devices))
+	add(len(devices) > 0, "An earlier act that names such a device, as a dismissal or a silence does, keeps that name.")
 	add(p.Dropped,
 		"Where retention has dropped facts, their numbers stay in the rollups of hours that have other readings.")
 	add(p.Needed,

@@ -19,8 +19,7 @@ type Amendment struct {
 	names   []seals.Name
 	entries []seals.Entry
 	// unsealed holds the entries for signals that the log has yet to hear of.
-	unsealed   []seals.Entry
-	redactions []seals.Redaction
+	unsealed []seals.Entry
 }
 
 // Amend takes the stream's lock, in a transaction that holds its results.
@@ -47,19 +46,44 @@ func (a *Amendment) Rename(ctx context.Context, before, after []seals.Name) erro
 	if err != nil {
 		return err
 	}
-	known := map[int64]seals.Name{}
+	known := map[int64]string{}
 	for _, e := range append(sealed, a.unsealed...) {
 		for _, name := range e.Names {
-			known[name.ID] = name
+			known[name.ID] = name.SHA256
 		}
 	}
 	for _, now := range before {
-		if known[now.ID] != now {
+		if known[now.ID] != now.Digest() {
 			return notAsSealed("the signal %s was not sealed under that name", label(now))
 		}
 	}
 	a.names = append(a.names, after...)
 	return nil
+}
+
+// Forget notes that signals are gone, and takes their names out of the log, since a message can put any text into one.
+func (a *Amendment) Forget(ctx context.Context, gone []seals.Name) error {
+	if err := a.Rename(ctx, gone, nil); err != nil {
+		return err
+	}
+	var sealed []int64
+	for _, name := range gone {
+		sealed = append(sealed, name.ID)
+	}
+	for i := range a.unsealed {
+		a.unsealed[i].Names = slices.DeleteFunc(a.unsealed[i].Names, func(name seals.Name) bool {
+			at := slices.Index(sealed, name.ID)
+			if at >= 0 {
+				sealed = slices.Delete(sealed, at, at+1)
+			}
+			return at >= 0
+		})
+	}
+	a.unsealed = slices.DeleteFunc(a.unsealed, func(e seals.Entry) bool { return len(e.Names) == 0 })
+	for _, id := range sealed {
+		a.names = append(a.names, seals.Name{ID: id, Gone: true})
+	}
+	return seals.EraseSpellings(ctx, a.tx, a.stream, sealed)
 }
 
 // Place is where some facts lie, or with Message the archived message itself, by its arrival.
@@ -165,7 +189,6 @@ func (a *Amendment) Seal(ctx context.Context, act int64) error {
 	if len(entries) == 0 {
 		entries = []seals.Entry{{Kind: seals.KindNames, Stream: a.stream}}
 	}
-	entries[0].Redactions = a.redactions
 	for i := range entries {
 		entries[i].Cause = act
 	}

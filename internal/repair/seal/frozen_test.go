@@ -31,15 +31,17 @@ func TestWhatIsHashedNeverChanges(t *testing.T) {
 		fmt.Sprintf("%x", messages[0][hour].Digest))
 	assert.Equal(t, "99ba342760a5583c042038201a3fa1ed31951e967101076b510922877151c92a",
 		fmt.Sprintf("%x", facts[0][hour].Digest))
+	assert.Equal(t, "2cf7c4642cd3017525890504e8062bda3199efb48b36b0868fbb2db77686ec79",
+		seals.Name{ID: 5, Device: "room-1", Name: "Glühen"}.Digest())
 
 	const cell = `"2 AQIDBAUGBwgJCgsMDQ4PEBESExQVFhcYGRobHB0eHyAAAAABAAAAAgAAAAM"`
 	const everyKey = `{"kind":"rows", "at":"2026-03-01T00:00:00Z", "stream":"plant", "as_found":true, ` +
 		`"changes":1, "cause":2,
 		"installation":"a", "range":{"first_seq":1, "next_seq":2, "first_key":3, "last_key":4, "segment":5},
 		"messages":{"7":` + cell + `}, "facts":{"8":` + cell + `}, "doubt":{"hours":[[1,2]], "text":"a"}, "cleared":[[3,4]],
-		"names":[{"id":1, "device":"a", "name":"b"}],
+		"names":[{"id":1, "sha256":"ab"}, {"id":2, "gone":true}],
 		"act":{"id":1, "at":"2026-03-01T00:00:00Z", "stream":"plant", "kind":"replay", "ref":2, "name":"a",
-			"database_user":"b", "reason":"c", "detail":"d"},
+			"authenticated":true, "database_user":"b", "reason":"c", "detail":"d"},
 		"removal":{"next_seq":1, "before":2, "begun":true, "age":"30d"},
 		"files":[{"first_seq":1, "next_seq":2, "sha256":"ab"}], "hours":[[5,6]], "timeless":[9]}`
 	var entry seals.Entry

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"reckon/internal/model"
@@ -20,10 +18,14 @@ type history struct {
 	// next is the position from which the log has not been read.
 	next   int64
 	ranges map[seals.Range]*seals.Sealed
-	names  map[int64]seals.Name
+	// digests holds what each signal is sealed as, and names the text that goes with it.
+	digests map[int64]string
+	names   map[int64]seals.Name
 	// expired is the seq below which retention has removed the messages.
 	expired int64
 	drops   []seals.Removal
+	// excuses holds both kinds of removal, with the changes as which they are listed.
+	excuses []excuse
 	// files holds the cold files by their first seq, and left the ranges whose messages were not in the archive.
 	files map[int64]seals.File
 	left  []*seals.Sealed
@@ -43,7 +45,7 @@ type cause struct {
 func (v *verification) checkStream(ctx context.Context, stream string) error {
 	h := &history{verification: v, Checked: Checked{Stream: stream}, next: v.Seal.Entries,
 		ranges: map[seals.Range]*seals.Sealed{}, names: map[int64]seals.Name{}, byCause: map[cause]*Change{},
-		counted: map[seals.Hour]int64{}, files: map[int64]seals.File{}}
+		counted: map[seals.Hour]int64{}, files: map[int64]seals.File{}, digests: map[int64]string{}}
 	entries, err := v.proof.Entries(ctx, v.db, stream)
 	if err != nil {
 		return err
@@ -97,27 +99,22 @@ func (h *history) take(e *seals.Entry) {
 	case e.Kind == seals.KindEnd:
 		h.noteChange(e, nil, nil, true)
 		clear(h.ranges)
-		clear(h.names)
+		clear(h.digests)
 		clear(h.files)
-		h.expired, h.drops = 0, nil
+		h.expired, h.drops, h.excuses = 0, nil, nil
 	case e.Kind == seals.KindNames:
 		changes := e.Cause != 0
 		for _, name := range e.Names {
-			_, known := h.names[name.ID]
-			if h.names[name.ID], changes = name, changes || known; name.Gone {
-				delete(h.names, name.ID)
+			_, known := h.digests[name.ID]
+			if h.digests[name.ID], changes = name.SHA256, changes || known; name.Gone {
+				delete(h.digests, name.ID)
 			}
 		}
 		if changes {
 			h.noteChange(e, nil, nil, true)
 		}
 	case e.Removal != nil:
-		if e.Kind == seals.KindExpiry {
-			h.expired = max(h.expired, e.Removal.NextSeq)
-		} else {
-			h.addDrop(*e.Removal)
-		}
-		h.noteRemoval(e, hours)
+		h.takeRemoval(e, hours)
 	case e.Kind != seals.KindRows || len(hours) == 0:
 	case s != nil:
 		s.Apply(e)
@@ -128,24 +125,6 @@ func (h *history) take(e *seals.Entry) {
 			h.noteRows(e, e.Changes)
 		}
 	}
-}
-
-// addDrop keeps only the drops that no other includes, so the list stays short.
-func (h *history) addDrop(drop seals.Removal) {
-	h.drops = append(slices.DeleteFunc(h.drops, func(d seals.Removal) bool {
-		return d.NextSeq <= drop.NextSeq && d.Before <= drop.Before
-	}), drop)
-}
-
-// dropping says whether retention has begun to drop a cell's facts, and whether it has finished. The latest drop
-// decides, since a replay may have added facts after an earlier one.
-func (h *history) dropping(r seals.Range, hour seals.Hour) (begun, finished bool) {
-	for _, d := range h.drops {
-		if r.NextSeq <= d.NextSeq && hour < d.Before {
-			begun, finished = true, !d.Begun
-		}
-	}
-	return begun, finished
 }
 
 // noteRows goes by the hours whose cells change, if any do, since a doubt takes in whole days.
@@ -171,36 +150,16 @@ func (h *history) noteChange(e *seals.Entry, hours seals.Hours, seqs *Seqs, cove
 		return
 	}
 	if h.covered == 0 || covered && e.Position >= h.covered {
-		h.list(cause{act: e.Cause}, first, e.Position).widen(hours, seqs)
+		change := h.list(cause{act: e.Cause}, first, e.Position)
+		change.widen(hours, seqs)
+		for _, name := range e.Names {
+			change.Signals = append(change.Signals, name.ID)
+		}
 	}
 }
 
 func changeBy(act *seals.Act, at time.Time) Change {
 	return Change{Kind: act.Kind, At: at, Signature: signatureOf(act), Detail: act.Detail}
-}
-
-// noteRemoval lists retention only against a kept seal, and names whoever applied the settings that it went by.
-func (h *history) noteRemoval(e *seals.Entry, hours seals.Hours) {
-	if h.covered == 0 || e.Position < h.covered || len(hours) == 0 {
-		return
-	}
-	first := Change{Kind: "retention", At: e.At, Detail: "messages left the archive",
-		Signature: model.Signature{By: "Reckon", Reason: "retention.archive is " + e.Removal.Age}}
-	if e.Kind == seals.KindDrop {
-		first.Detail, first.Reason = "facts were dropped", "retention.facts is "+e.Removal.Age
-	} else if e.Removal.Age == "" {
-		first.Detail, first.Reason = "cold files were taken in", "the database was refilled"
-	} else if len(e.Files) > 0 {
-		first.Detail = "messages moved to cold files"
-	}
-	key := cause{kind: seals.Kind(first.Detail + e.Removal.Age)}
-	for _, earlier := range slices.Backward(h.proof.Acts) {
-		if act := earlier.Act; earlier.Position < e.Position && act.Kind == "apply" && act.Stream == "" {
-			first.By, key.act = "Reckon, with the settings of "+signatureOf(act).By, act.ID
-			break
-		}
-	}
-	h.list(key, first, e.Position).widen(hours, nil)
 }
 
 // list adds a position, unless it is negative, to the change that has this cause.
@@ -224,40 +183,3 @@ func (h *history) note(d Difference, hours seals.Hours) {
 		h.Result.Differences = append(h.Result.Differences, d)
 	}
 }
-
-func (h *history) checkNames(ctx context.Context) error {
-	var present []seals.Name
-	err := h.db.Snapshot(ctx, func(tx pg.Tx) (err error) {
-		if err = h.catchUp(ctx, tx); err == nil {
-			present, err = seals.Names(ctx, tx, h.Stream)
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	ids, found := slices.Sorted(maps.Keys(h.names)), map[int64]seals.Name{}
-	for _, now := range present {
-		found[now.ID] = now
-		if _, sealed := h.names[now.ID]; !sealed && len(ids) > 0 && now.ID < ids[len(ids)-1] {
-			h.note(Difference{Subject: InNames, Device: now.Device, Signal: now.Name,
-				Text: fmt.Sprintf("Signal %d, %s, was never sealed in this stream, though later ones were.", now.ID, label(now)),
-			}, nil)
-		}
-	}
-	for _, id := range ids {
-		sealed := h.names[id]
-		what := "is gone from this stream"
-		if now, ok := found[id]; now == sealed {
-			continue
-		} else if ok {
-			what = "is now " + label(now)
-		}
-		h.note(Difference{Subject: InNames, Device: sealed.Device, Signal: sealed.Name,
-			Text: fmt.Sprintf("Signal %d was sealed as %s, and %s.", id, label(sealed), what)}, nil)
-	}
-	h.Names = int64(len(ids))
-	return nil
-}
-
-func label(n seals.Name) string { return fmt.Sprintf("%q of device %q", n.Name, n.Device) }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"reckon/internal/model"
 	"reckon/internal/store/seals"
 )
@@ -115,6 +117,8 @@ type Change struct {
 	From time.Time `json:"from,omitzero"`
 	To   time.Time `json:"to,omitzero"`
 	Seqs *Seqs     `json:"seqs,omitempty"`
+	// Signals are the ids of those that were renamed or removed.
+	Signals []int64 `json:"signals,omitempty"`
 }
 
 func (c *Change) widen(hours seals.Hours, seqs *Seqs) {
@@ -193,6 +197,9 @@ func (c Change) Concerns(show func(time.Time) string) string {
 	}
 	if !c.From.IsZero() {
 		parts = append(parts, "from "+show(c.From)+" to "+show(c.To))
+	}
+	if len(c.Signals) > 0 {
+		parts = append(parts, english.Plural(len(c.Signals), "signal's name", "signals' names"))
 	}
 	if len(c.Entries) == 0 {
 		parts = append(parts, "under way")

@@ -15,6 +15,7 @@ import (
 	"reckon/internal/repair/retention"
 	"reckon/internal/repair/seal"
 	"reckon/internal/repair/writeoff"
+	"reckon/internal/store/pg"
 	"reckon/internal/store/replays"
 	"reckon/internal/store/seals"
 )
@@ -59,6 +60,24 @@ func TestDroppedFactsAreAccountedForAndHideNoChange(t *testing.T) {
 	assert.Equal(t, last, s.seal(), "a run that drops nothing logs nothing")
 	s.Exec(`INSERT INTO reckon.facts SELECT * FROM saved`)
 	s.fails("number 1, but 4 were sealed")
+}
+
+func TestRetentionIsListedWithEveryHourThatItExcuses(t *testing.T) {
+	s := twoRooms(t)
+	kept, firstHour := s.seal(), seals.Hours{seals.SpanOf(hours(0, 1))}
+	require.NoError(t, s.Write(t.Context(), func(tx pg.Tx) error {
+		return seals.Append(t.Context(), tx,
+			seals.Entry{Kind: seals.KindDrop, Stream: plant, Hours: firstHour,
+				Removal: &seals.Removal{NextSeq: 8, Before: seals.HourOf(march) + 9, Age: "30d"}},
+			seals.Entry{Kind: seals.KindExpiry, Stream: plant, Hours: firstHour,
+				Removal: &seals.Removal{NextSeq: 8, Age: "30d"}})
+	}))
+	s.Exec(`DELETE FROM reckon.facts; DELETE FROM reckon.archive`)
+
+	changes := s.passes(kept).Changes
+	require.Len(t, changes, 2)
+	assert.Equal(t, hours(0, 2), model.Window{From: changes[0].From, To: changes[0].To})
+	assert.WithinDuration(t, time.Now(), changes[1].To, time.Hour, "the messages arrived just now")
 }
 
 func TestColdFilesAreComparedWithASealThatIsOlder(t *testing.T) {

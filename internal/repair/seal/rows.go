@@ -132,6 +132,7 @@ func (h *history) count(c comparison) {
 		case !h.span.Holds(hour):
 		case c.NextSeq <= h.expired && c.messages[hour].Rows == 0:
 			h.ExpiredMessages += cell.Rows
+			h.noteExcused(seals.KindExpiry, c.Range, hour)
 		default:
 			h.Messages += cell.Rows
 		}
@@ -142,6 +143,7 @@ func (h *history) count(c comparison) {
 		}
 		if h.counted[hour] += c.facts[hour].Rows; h.dropped(c, hour) {
 			h.DroppedFacts += cell.Rows
+			h.noteExcused(seals.KindDrop, c.Range, hour)
 			continue
 		}
 		h.Facts += cell.Rows

@@ -40,8 +40,8 @@ const confirmFor = 10 * time.Second
 // noRows is an hour before any reading, so that verify takes only the names, the acts and the log.
 var noRows = model.Window{From: time.Date(2, 1, 1, 0, 0, 0, 0, time.UTC), To: time.Date(2, 1, 1, 1, 0, 0, 0, time.UTC)}
 
-// Patrol verifies the names and the acts, what last failed, and each stream's next few sealed ranges in turn. It
-// records what it finds.
+// Patrol is the audit's part of verify. It takes the names and the acts, what last failed, and each stream's next few
+// sealed ranges in turn, and records what it finds.
 func Patrol(ctx context.Context, db *store.DB, streams []string, budget time.Duration) error {
 	result, err := Verify(ctx, db, Request{Streams: streams, Window: noRows})
 	if err == nil {

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"time"
 
 	"reckon/internal/model"
 	"reckon/internal/store"
@@ -63,7 +62,6 @@ func Verify(ctx context.Context, db *store.DB, request Request) (Result, error) 
 			return v.Result, fmt.Errorf("verify stream %s: %w", stream, err)
 		}
 	}
-	v.listRedactions(streams)
 	v.Verified = len(v.Differences) == 0
 	return v.Result, nil
 }
@@ -165,49 +163,4 @@ func signatureOf(act *seals.Act) model.Signature {
 		by += " (database user " + act.DatabaseUser + ")"
 	}
 	return model.Signature{By: by, Reason: act.Reason}
-}
-
-// Record keeps the result for status and the alerts. A kept seal that does not match is left out, since it may just
-// be the wrong file. So is a cold file, which this machine may not reach, and which has an alert of its own.
-// The whole result is also kept, for the console to show.
-func (r *Result) Record(ctx context.Context, db *store.DB) error {
-	const keptDifferences = 5
-	err := r.recordVerdict(ctx, db)
-	for i := 0; err == nil && i < len(r.Streams); i++ {
-		c, found := r.Streams[i], r.Of(r.Streams[i].Stream)
-		v := seals.Verification{
-			At: time.Now(), From: r.From, To: r.To, Compared: c.Messages+c.Facts > 0,
-			Notes: append(c.Sentences(), r.AboutKept()),
-		}
-		for _, d := range found[:min(len(found), keptDifferences)] {
-			v.Differences = append(v.Differences, model.Excerpt(d.Text, 600))
-		}
-		err = seals.SaveVerification(ctx, db, c.Stream, v)
-	}
-	return err
-}
-
-// recordVerdict is Record for the schedule, whose small checks must not hide the result that somebody asked for.
-func (r *Result) recordVerdict(ctx context.Context, db *store.DB) error {
-	return r.record(ctx, db, seals.SpanOf(model.Window{From: r.From, To: r.To}))
-}
-
-// recordFailures is Record for a partial check, which must end no failure of rows.
-func (r *Result) recordFailures(ctx context.Context, db *store.DB) error {
-	return r.record(ctx, db, seals.Span{})
-}
-
-func (r *Result) record(ctx context.Context, db *store.DB, span seals.Span) error {
-	for _, c := range r.Streams {
-		var failure string
-		found := r.Of(c.Stream)
-		counts := func(d Difference) bool { return d.Subject != InSeal && d.Subject != InColdFile }
-		if i := slices.IndexFunc(found, counts); i >= 0 {
-			failure = model.Excerpt(found[i].Text, 600)
-		}
-		if err := seals.SaveVerdict(ctx, db.DB, c.Stream, span, failure, seals.Hours(c.failed).With()); err != nil {
-			return fmt.Errorf("record the result of verify: %w", err)
-		}
-	}
-	return nil
 }

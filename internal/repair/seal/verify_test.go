@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/internal/model"
+	"reckon/internal/repair/rename"
 	"reckon/internal/repair/seal"
 	"reckon/internal/store/alerts"
 	"reckon/internal/store/books"
@@ -181,6 +182,21 @@ func TestActsAndTheLogItselfAreChecked(t *testing.T) {
 	}
 	assert.EqualValues(t, 4, s.verifyIn(hours(0, 1), kept).Streams[0].Facts)
 
+	// The audit's own check of the log skips this entry, and so must not call it mended.
+	const firstRows = ` WHERE position = (SELECT min(position) FROM reckon.seal_log WHERE kind = 'rows')`
+	afterAudit := func() string {
+		require.NoError(t, seal.Patrol(t.Context(), s.DB.DB, []string{plant}, time.Minute))
+		standing, err := seals.ReadStanding(t.Context(), s.DB.DB, plant)
+		require.NoError(t, err)
+		return standing.Failure
+	}
+	s.unguarded("seal_log", `UPDATE reckon.seal_log SET body = body || ' '`+firstRows)
+	damaged := s.verifyIn(model.Window{})
+	require.NoError(t, damaged.Record(t.Context(), s.DB.DB))
+	assert.Contains(t, afterAudit(), "Entries of reckon.seal_log were changed")
+	s.unguarded("seal_log", `UPDATE reckon.seal_log SET body = rtrim(body)`+firstRows)
+	assert.Empty(t, afterAudit())
+
 	s.Exec(`UPDATE reckon.replays SET reason = 'Routine'`)
 	s.fails("The record of replay 1 was changed")
 	s.unguarded("act_log", `UPDATE reckon.act_log SET reason = 'Routine' WHERE kind = 'replay'`)
@@ -242,5 +258,23 @@ func TestASilenceThatWasEndedCannotBeStretchedOrBackdated(t *testing.T) {
 	s.Exec(`UPDATE reckon.silences SET ends_at = ends_at - interval '1 day'`)
 	s.passes()
 	s.Exec(`UPDATE reckon.silences SET created_at = starts_at`)
+	s.fails("The record of silence 1 was changed")
+}
+
+func TestASilenceMovesToAnotherDeviceOnlyByARename(t *testing.T) {
+	s := twoRooms(t)
+	_, err := s.Silences().Add(t.Context(),
+		alerts.Silence{Stream: plant, Device: "room-1", StartsAt: march, EndsAt: time.Now()})
+	require.NoError(t, err)
+	s.seal()
+	s.Exec(`UPDATE reckon.silences SET device = 'room-2', first_device = 'room-1'`)
+	s.fails("The record of silence 1 was changed")
+
+	s.Exec(`UPDATE reckon.silences SET device = 'room-1', first_device = NULL`)
+	_, err = rename.Run(t.Context(), s.DB.DB,
+		rename.Request{Stream: plant, Old: "room-1", New: "room-3", Signature: operator})
+	require.NoError(t, err)
+	s.passes()
+	s.Exec(`UPDATE reckon.silences SET device = NULL`)
 	s.fails("The record of silence 1 was changed")
 }

@@ -52,9 +52,6 @@ type Entry struct {
 
 	Names []Name `json:"names,omitempty"`
 	Act   *Act   `json:"act,omitempty"`
-	// Redacted marks an entry in which an erasure has blanked names. That erasure's entry has the Redactions.
-	Redacted   bool        `json:"redacted,omitempty"`
-	Redactions []Redaction `json:"redactions,omitempty"`
 
 	Removal *Removal `json:"removal,omitempty"`
 	// Files are the cold files of an expiry. An act that rewrites one lists it again.

@@ -68,6 +68,10 @@ func (w *logWriter) add(ctx context.Context, e *Entry) error {
 	if err != nil {
 		return err
 	}
+	names, err := json.Marshal(spell(e.Names))
+	if err != nil {
+		return err
+	}
 	hashes, err := tlog.StoredHashes(w.size, body, w.hashes)
 	if err != nil {
 		return err
@@ -77,8 +81,9 @@ func (w *logWriter) add(ctx context.Context, e *Entry) error {
 		joined = append(joined, hash[:]...)
 	}
 	w.pending.Queue(`
-		INSERT INTO reckon.seal_log (position, ref, stream, kind, hashes, body) VALUES ($1, $2, $3, $4, $5, $6)`,
-		w.size, e.ref(), e.Stream, e.Kind, joined, string(body))
+		INSERT INTO reckon.seal_log (position, ref, stream, kind, hashes, body, names)
+		VALUES ($1, $2, $3, $4, $5, $6, nullif($7::text, '{}')::jsonb)`,
+		w.size, e.ref(), e.Stream, e.Kind, joined, string(body), string(names))
 	w.hashes.known[w.size] = joined
 	if w.size++; w.size%blockSize == blockSize-1 {
 		return w.addIndex(ctx)

@@ -2,19 +2,30 @@ package seals
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
 	"slices"
-	"time"
 
 	"reckon/internal/store/pg"
 )
 
-// Name is what seals cover of a signal, beside its stream.
+// Name is what seals cover of a signal, beside its stream. An entry has only its digest, and the text lies beside the
+// entry. So an erasure can remove one name, and a kept seal still answers for all the others.
 type Name struct {
 	ID     int64  `json:"id"`
-	Device string `json:"device"`
-	Name   string `json:"name"`
-	// Gone marks a signal that was dropped, or merged into another.
+	Device string `json:"-"`
+	Name   string `json:"-"`
+	// SHA256 is the Digest, and is set only within an entry.
+	SHA256 string `json:"sha256,omitempty" db:"-"`
+	// Gone marks a signal that was dropped, erased, or merged into another. It has no digest.
 	Gone bool `json:"gone,omitempty" db:"-"`
+}
+
+// Digest stands for the id, the device and the name.
+func (n Name) Digest() string {
+	id := binary.BigEndian.AppendUint64(nil, uint64(n.ID))
+	return fmt.Sprintf("%x", sha256.Sum256(appendField(appendField(id, []byte(n.Device)), []byte(n.Name))))
 }
 
 const namesPerEntry = 1000
@@ -34,8 +45,9 @@ func UnsealedNames(ctx context.Context, q pg.Querier, stream string) (entries []
 		if err != nil {
 			return nil, err
 		}
-		for some := range slices.Chunk(names, namesPerEntry) {
-			entries = append(entries, Entry{Kind: KindNames, Stream: stream, AsFound: asFound, Names: some})
+		for _, e := range NamesAsEntries(stream, names) {
+			e.AsFound = asFound
+			entries = append(entries, e)
 		}
 	}
 	return entries, nil
@@ -46,91 +58,13 @@ func Names(ctx context.Context, q pg.Querier, stream string) ([]Name, error) {
 	return pg.Collect[Name](ctx, q, `SELECT id, device, name FROM reckon.signals WHERE stream = $1 ORDER BY id`, stream)
 }
 
-// Act is a row of act_log.
-type Act struct {
-	ID            int64     `json:"id"`
-	At            time.Time `json:"at"`
-	Stream        string    `json:"stream,omitempty"`
-	Kind          string    `json:"kind"`
-	Ref           *int64    `json:"ref,omitempty"`
-	Name          string    `json:"name"`
-	Authenticated bool      `json:"authenticated,omitempty"`
-	DatabaseUser  string    `json:"database_user,omitempty"`
-	Reason        string    `json:"reason,omitempty"`
-	Detail        string    `json:"detail"`
-}
-
-// A time that JSON cannot hold was put there by hand, and must not stop the sealing.
-const selectActs = `
-	SELECT id, least(greatest(at, '0002-01-01'), '9999-01-01'), coalesce(stream, ''), kind, ref, name, authenticated,
-		coalesce(database_user, ''), reason, detail
-	FROM reckon.act_log a `
-
-// Acts returns all acts as they are now.
-func Acts(ctx context.Context, q pg.Querier) ([]Act, error) {
-	return pg.Collect[Act](ctx, q, selectActs+`ORDER BY id`)
-}
-
-// Acts do not commit in the order of their ids, so each is looked for.
-func unsealedActs(ctx context.Context, q pg.Querier) ([]Entry, error) {
-	acts, err := pg.Collect[Act](ctx, q, selectActs+`
-		WHERE NOT EXISTS (SELECT FROM reckon.seal_log WHERE stream = '' AND kind = 'act' AND ref = a.id) ORDER BY id`)
-	entries := make([]Entry, len(acts))
-	for i := range acts {
-		acts[i].At = acts[i].At.UTC()
-		entries[i] = Entry{Kind: KindAct, AsFound: acts[i].DatabaseUser == "", Act: &acts[i]}
-	}
-	return entries, err
-}
-
-// ActOf returns the id of the act that made a replay or a write-off, or 0 if that was deleted by hand.
-func ActOf(ctx context.Context, q pg.Querier, kind string, ref int64) (id int64, err error) {
-	err = q.QueryRow(ctx, `SELECT coalesce(max(id), 0) FROM reckon.act_log WHERE kind = $1 AND ref = $2`, kind, ref).
-		Scan(&id)
-	return id, err
-}
-
-// Record names a row that reports show, such as a replay's.
-type Record struct {
-	Stream, Kind string
-	Ref          int64
-}
-
-// UnlikeTheirActs returns the records that no longer say what the list of acts says of them, or are gone. The end
-// of a silence that was cut short goes by the act that did so. The records of a dropped stream went with it, and
-// those of an apply and of a silence's end have no reason. A report tells by a silence's time whether it
-// was given only afterwards.
-func UnlikeTheirActs(ctx context.Context, q pg.Querier) ([]Record, error) {
-	return pg.Collect[Record](ctx, q, `
-		WITH recorded AS MATERIALIZED (
-			SELECT (reckon.act_of(t)).* FROM reckon.rules t
-			UNION ALL SELECT (reckon.act_of(t)).* FROM reckon.settings t
-			UNION ALL SELECT (reckon.act_of(t)).* FROM reckon.replays t
-			UNION ALL SELECT (reckon.act_of(t)).* FROM reckon.write_offs t
-			UNION ALL SELECT (reckon.act_of(t)).* FROM reckon.dismissals t
-			UNION ALL SELECT (reckon.act_of(t)).* FROM reckon.silences t
-			UNION ALL SELECT (reckon.act_of(t)).* FROM reckon.import_log t
-		), pairs AS MATERIALIZED (
-			SELECT true AS listed, at, stream, kind, ref, name, reason, detail FROM reckon.act_log a
-			WHERE ref IS NOT NULL AND NOT EXISTS (
-				SELECT FROM reckon.act_log WHERE kind = 'drop' AND stream = a.stream AND id > a.id)
-			UNION ALL SELECT false, at, stream COLLATE "C", kind, ref, name, reason, detail FROM recorded
-		), compared AS MATERIALIZED (
-			SELECT stream, kind, ref, bool_and(listed) = bool_or(listed) OR min(name) <> max(name) OR min(said) <> max(said)
-				OR min(reason) <> max(reason) AND kind NOT IN ('apply', 'silence_end')
-				OR min(at) <> max(at) AND kind = 'silence' AS other
-			FROM pairs, LATERAL (
-				SELECT CASE WHEN kind = 'silence' AND ref IN (SELECT ref FROM reckon.act_log WHERE kind = 'silence_end')
-					THEN regexp_replace(detail, ' to \S*$', '') ELSE detail END AS said) lasting
-			WHERE kind IN ('apply', 'replay', 'write_off', 'dismiss', 'silence', 'silence_end', 'import')
-			GROUP BY stream, kind, ref
-		)
-		SELECT coalesce(stream, ''), kind, ref FROM compared WHERE other
-		ORDER BY 1, 2, 3`)
-}
-
-// NamesAsEntries parts names into entries.
+// NamesAsEntries gives names their digests, and parts them into entries.
 func NamesAsEntries(stream string, names []Name) (entries []Entry) {
+	for i, name := range names {
+		if !name.Gone {
+			names[i].SHA256 = name.Digest()
+		}
+	}
 	for some := range slices.Chunk(names, namesPerEntry) {
 		entries = append(entries, Entry{Kind: KindNames, Stream: stream, Names: some})
 	}
@@ -140,4 +74,37 @@ func NamesAsEntries(stream string, names []Name) (entries []Entry) {
 // NameEntries returns the entries about a stream's names, in order. It takes the database's word.
 func NameEntries(ctx context.Context, q pg.Querier, stream string) ([]Entry, error) {
 	return readEntries(ctx, q, `stream = $1 AND kind = 'names'`, stream)
+}
+
+// spell returns what the column names holds for an entry.
+func spell(names []Name) map[int64][2]string {
+	texts := map[int64][2]string{}
+	for _, name := range names {
+		if !name.Gone {
+			texts[name.ID] = [2]string{name.Device, name.Name}
+		}
+	}
+	return texts
+}
+
+// Spellings returns the names that a stream's signals have had, by their digests. So a text that was changed by hand
+// is never found.
+func Spellings(ctx context.Context, q pg.Querier, stream string) (map[string]Name, error) {
+	names, err := pg.Collect[Name](ctx, q, `
+		SELECT key::bigint, coalesce(value ->> 0, ''), coalesce(value ->> 1, '')
+		FROM reckon.seal_log, jsonb_each(CASE WHEN jsonb_typeof(names) = 'object' THEN names END)
+		WHERE stream = $1 AND kind = 'names' AND key ~ '^[0-9]{1,18}$'`, stream)
+	byDigest := map[string]Name{}
+	for _, name := range names {
+		byDigest[name.Digest()] = name
+	}
+	return byDigest, err
+}
+
+// EraseSpellings removes the text of every name that some signals have had.
+func EraseSpellings(ctx context.Context, tx pg.Tx, stream string, signals []int64) error {
+	_, err := tx.Exec(ctx, `
+		UPDATE reckon.seal_log SET names = names - $2::bigint[]::text[]
+		WHERE stream = $1 AND kind = 'names' AND names ?| $2::bigint[]::text[]`, stream, signals)
+	return err
 }

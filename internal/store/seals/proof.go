@@ -20,15 +20,11 @@ type Proof struct {
 	// Damaged lists the entries that are gone or do not meet their own hash.
 	Damaged []int64
 	Acts    []Entry
-	// Redacting holds the entries that answer for redacted ones.
-	Redacting []Entry
 	// Leaves holds, for each stream, what it takes to read its entries again. All streams' would not fit in memory.
 	Leaves map[string][]Leaf
 
 	span   Span
 	blocks []tlog.Hash
-	// unanswered holds the hashes of the redacted entries that no later one has answered for yet.
-	unanswered map[int64]tlog.Hash
 }
 
 // Leaf names an entry that a proof has seen.
@@ -41,8 +37,7 @@ type Leaf struct {
 // size is that of a kept seal, then these are all such entries below that size, unchanged.
 func Prove(ctx context.Context, q pg.Querier, span Span, sizes []int64) (*Proof, error) {
 	head, err := Head(ctx, q)
-	p := &Proof{Head: head, Trees: map[int64]tlog.Hash{}, Leaves: map[string][]Leaf{}, span: span,
-		unanswered: map[int64]tlog.Hash{}}
+	p := &Proof{Head: head, Trees: map[int64]tlog.Hash{}, Leaves: map[string][]Leaf{}, span: span}
 	sizes = append(slices.Clone(sizes), head.Entries)
 	for first := int64(0); err == nil && first < head.Entries; first += blockSize {
 		err = p.readBlock(ctx, q, first, slices.DeleteFunc(slices.Clone(sizes), func(size int64) bool {
@@ -52,9 +47,6 @@ func Prove(ctx context.Context, q pg.Querier, span Span, sizes []int64) (*Proof,
 		if len(p.Damaged) >= blockSize {
 			break
 		}
-	}
-	if err == nil {
-		err = p.settleRedactions(ctx, q)
 	}
 	return p, err
 }
@@ -113,15 +105,14 @@ func (p *Proof) readBlock(ctx context.Context, q pg.Querier, first int64, sizes 
 }
 
 func (p *Proof) take(row logRow) tlog.Hash {
-	body, e := tlog.RecordHash(row.Body), row.entry()
-	hash := p.treeHash(row, &e, body)
+	hash, e := tlog.RecordHash(row.Body), row.entry()
 	if !bytes.HasPrefix(row.Hashes, hash[:]) || e.Kind == "" {
 		p.Damaged = append(p.Damaged, row.Position)
 	}
 	if e.Act != nil {
 		p.Acts = append(p.Acts, e)
 	} else if e.Stream != "" && (e.isTimeless() || len(e.Touches().Within(p.span)) > 0) {
-		p.Leaves[e.Stream] = append(p.Leaves[e.Stream], Leaf{row.Position, body})
+		p.Leaves[e.Stream] = append(p.Leaves[e.Stream], Leaf{row.Position, hash})
 	}
 	return hash
 }

@@ -3,7 +3,7 @@ package seal
 import (
 	"context"
 	"errors"
-	"slices"
+	"time"
 
 	"reckon/internal/model"
 	"reckon/internal/store"
@@ -12,48 +12,26 @@ import (
 	"reckon/internal/store/seals"
 )
 
-// Forget notes that signals are gone, and keeps their names out of the log, since a message can put any text into one.
-func (a *Amendment) Forget(ctx context.Context, gone []seals.Name) (err error) {
-	if err := a.Rename(ctx, gone, nil); err != nil {
+// BeforeRefile seals the cold files that hold some messages, which are in order, so that Refile has a seal to change.
+// Only a refill lists a file that is not sealed.
+func BeforeRefile(ctx context.Context, db *store.DB, stream string, seqs []int64) error {
+	end, err := seals.End(ctx, db, stream)
+	last := seqs[len(seqs)-1]
+	if err != nil || last < end.NextSeq {
 		return err
 	}
-	var sealed []int64
-	for _, name := range gone {
-		sealed = append(sealed, name.ID)
+	files, err := db.Cold().Files(ctx, stream, model.SeqRange{First: max(seqs[0], end.NextSeq), Next: last + 1})
+	if err != nil || len(files) == 0 {
+		return err
 	}
-	for i := range a.unsealed {
-		a.unsealed[i].Names = slices.DeleteFunc(a.unsealed[i].Names, func(name seals.Name) bool {
-			at := slices.Index(sealed, name.ID)
-			if at >= 0 {
-				sealed = slices.Delete(sealed, at, at+1)
-			}
-			return at >= 0
-		})
+	below := files[len(files)-1].NextSeq
+	if err := sealBelow(ctx, db, stream, below, time.Time{}); err != nil {
+		return err
 	}
-	a.unsealed = slices.DeleteFunc(a.unsealed, func(e seals.Entry) bool { return len(e.Names) == 0 })
-	for _, id := range sealed {
-		a.names = append(a.names, seals.Name{ID: id, Gone: true})
+	if end, err = seals.End(ctx, db, stream); err != nil || end.NextSeq >= below {
+		return err
 	}
-	if a.redactions, err = seals.Redact(ctx, a.tx, a.stream, sealed); errors.Is(err, seals.ErrDamaged) {
-		return notAsSealed("%v", err)
-	}
-	return err
-}
-
-// listRedactions adds those of streams that were not asked for, since a redacted entry may have been about any stream.
-func (v *verification) listRedactions(streams []string) {
-	for _, e := range v.proof.Redacting {
-		if v.covered == 0 || e.Position < v.covered || slices.Contains(streams, e.Stream) {
-			continue
-		}
-		if act := v.acts[e.Cause]; act != nil {
-			change := changeBy(act, e.At)
-			change.Stream, change.Entries = e.Stream, []int64{e.Position}
-			v.Changes = append(v.Changes, change)
-		} else if e.Position < v.Seal.Entries {
-			v.differs(InLog, "", "Entry %d of the log changes what was sealed, but names no act that did so.", e.Position)
-		}
-	}
+	return model.RefusedError{Cause: errors.New("a refill has not finished; run `reckon refill` again first")}
 }
 
 // refiled is a sealed range with the cells that its cold files have before and after one of them is rewritten.
@@ -123,7 +101,7 @@ func sealRefiled(ctx context.Context, tx pg.Tx, act int64, file cold.File, chang
 		if err != nil {
 			return err
 		}
-		// The messages of a refilled database were never sealed.
+		// A range that was sealed after its messages had gone has no digests of them.
 		if len(ranges) == 0 || len(ranges[0].Messages) == 0 {
 			continue
 		}
