@@ -26,8 +26,10 @@ build() {
 
 package=$work/reckon-$version
 mkdir -p "$package/completions"
-cp -R README.md reckon.schema.json docs deploy examples "$package"
-rm "$package"/examples/*.go "$package/deploy/release.sh"
+# Only files that git tracks, since a clone that runs a recipe has its .env and keys in deploy/.
+git ls-files README.md reckon.schema.json docs deploy examples ':!examples/*.go' ':!deploy/release.sh' >"$work/files"
+tar -cf "$work/files.tar" -T "$work/files"
+tar -xf "$work/files.tar" -C "$package"
 # The machine's own build writes the completions, which are the same everywhere.
 build "$package/reckon"
 "$package/reckon" completion bash >"$package/completions/reckon.bash"

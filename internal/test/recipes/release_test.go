@@ -15,6 +15,10 @@ import (
 
 func TestExtendedReleaseArchiveRunsAwayFromTheCheckout(t *testing.T) {
 	dist, home := t.TempDir(), t.TempDir()
+	// The manual has users keep their secrets in this folder.
+	const secrets = "deploy/production/release-test.env"
+	require.NoError(t, os.WriteFile(filepath.Join(testenv.ModuleDir(), secrets), nil, 0o600))
+	t.Cleanup(func() { _ = os.Remove(filepath.Join(testenv.ModuleDir(), secrets)) })
 	succeed(t, "deploy/release.sh", "v9.8.7", dist, runtime.GOOS+"/"+runtime.GOARCH)
 	archive := "reckon-v9.8.7-" + runtime.GOOS + "-" + runtime.GOARCH + ".tar.gz"
 	sums, err := os.ReadFile(filepath.Join(dist, "reckon-v9.8.7.sha256"))
@@ -23,6 +27,8 @@ func TestExtendedReleaseArchiveRunsAwayFromTheCheckout(t *testing.T) {
 	succeed(t, "tar", "-xzf", filepath.Join(dist, archive), "-C", home)
 	unpacked := filepath.Join(home, "reckon-v9.8.7")
 	succeed(t, "bash", "-n", filepath.Join(unpacked, "completions", "reckon.bash"))
+	require.FileExists(t, filepath.Join(unpacked, "deploy/production/compose.yaml"))
+	require.NoFileExists(t, filepath.Join(unpacked, secrets))
 
 	// Port 0 keeps off those of a developer's own servers.
 	plant := t.TempDir()
