@@ -19,6 +19,7 @@ services:
     build: {context: ../.., args: {VERSION: "${RECKON_VERSION:-devel}"}}
     read_only: true
     cap_drop: [ALL]
+    # Only these reach the config. Add a line for each other ${NAME} that you write there.
     environment:
       PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
       RECKON_TOKEN: ${RECKON_TOKEN:?set it in .env}
@@ -26,6 +27,8 @@ services:
       MQTT_USERNAME: ${MQTT_USERNAME:-}
       MQTT_PASSWORD: ${MQTT_PASSWORD:-}
     ports: ["127.0.0.1:8640:8640"]
+    # For a broker on this machine, since localhost would be the container.
+    extra_hosts: ["host.docker.internal:host-gateway"]
     # The folder, since a mounted file goes stale when an editor replaces it.
     volumes: ["./config:/etc/reckon:ro", "cold:/var/lib/reckon/cold"]
     tmpfs: [/tmp]
@@ -33,6 +36,7 @@ services:
       timescaledb: {condition: service_healthy}
       temporal-namespace: {condition: service_completed_successfully}
     healthcheck:
+      # With http.tls, write https and add --no-check-certificate.
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8640/readyz"]
       interval: 10s
       start_period: 1m

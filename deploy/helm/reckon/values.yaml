@@ -2,6 +2,7 @@
 
 # The image that you built from the Dockerfile and pushed, with its tag.
 image: ""
+# As in a pod: [{name: my-login}].
 imagePullSecrets: []
 
 # The text of reckon.yaml, given as `--set-file config=reckon.yaml`. It goes into a ConfigMap, so write secrets as ${NAME}.
@@ -10,7 +11,8 @@ config: ""
 # The names of your Secrets. Each of their keys becomes an environment variable.
 secrets: []
 
-# A Deployment for each entry. The Service leads to those that have the role http.
+# A Deployment for each entry. Yours are added to these two, unless you set them to null.
+# The Service leads to those that have the role http.
 workers:
   pipeline:
     roles: [intake, process]

@@ -118,6 +118,7 @@ func TestExtendedHelmChartNamesWhatIsMissing(t *testing.T) {
 		"config=x": "--set image=",
 		"image=x":  "--set-file config=",
 		"image=x,config=x,workers.console.roles={web}": `workers.console.roles has "web"`,
+		"image=x,config=x,workers.more.replicas=1":     "workers.more has no roles",
 	} {
 		_, said, err := run("helm", "template", "plant", chart, "--set", values)
 		require.Error(t, err, values)

@@ -1,4 +1,7 @@
 {{- range $name, $worker := .Values.workers }}
+{{- if not $worker.roles }}
+{{- fail (printf "workers.%s has no roles; list any of intake, process and http" $name) }}
+{{- end }}
 {{- range $worker.roles }}
 {{- if not (has . (list "intake" "process" "http")) }}
 {{- fail (printf "workers.%s.roles has %q; the roles are intake, process and http" $name .) }}
