@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"reckon/internal/flow"
+	"reckon/internal/store/acts"
 	"reckon/internal/store/restores"
 )
 
@@ -46,15 +47,22 @@ func (f *restoreFinder) compare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	droppedAt, err := f.drops(ctx)
+	if err != nil {
+		return err
+	}
 	remembered := map[string]flow.BatchCount{}
 	for _, end := range ends {
 		count := counts[end.Stream]
+		if count.CutAt.Before(droppedAt[end.Stream]) {
+			count = flow.BatchCount{}
+		}
 		if count.Batches <= end.NextBatch {
 			cutAt, err := f.Temporal.BatchCutAt(ctx, flow.BatchRef{Stream: end.Stream, Batch: end.NextBatch})
 			if err != nil {
 				return fmt.Errorf("look up batch %d of stream %s in Temporal: %w", end.NextBatch, end.Stream, err)
 			}
-			if !cutAt.IsZero() {
+			if cutAt.After(droppedAt[end.Stream]) {
 				count = flow.BatchCount{Batches: end.NextBatch + 1, CutAt: cutAt}
 			}
 		}
@@ -76,6 +84,16 @@ func (f *restoreFinder) compare(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// drops returns when a stream of each name was last dropped. The batches from before were removed on purpose.
+func (f *restoreFinder) drops(ctx context.Context) (map[string]time.Time, error) {
+	drops, err := f.DB.Acts().List(ctx, acts.Filter{Kind: acts.Drop})
+	latest := map[string]time.Time{}
+	for _, drop := range drops {
+		latest[drop.Stream] = drop.At
+	}
+	return latest, err
 }
 
 // save must follow a compare, or it would overwrite the evidence.

@@ -20,9 +20,9 @@ import (
 type Reader struct {
 	archive.History
 	archive.Precedents
-	decoder      *decode.Reader
-	rulesVersion int
-	aliases      *aliases.Aliases
+	decoder *decode.Reader
+	rules   streams.RulesVersion
+	aliases *aliases.Aliases
 	// before is what the message being read gave when it was last read, or nil.
 	before *model.Result
 }
@@ -37,8 +37,14 @@ func NewReader(version streams.RulesVersion) (*Reader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("this build cannot use version %d of the rules: %w", version.Version, err)
 	}
-	r.rulesVersion = version.Version
+	r.rules = version
 	return r, nil
+}
+
+// readsBy reports whether the reader has these rules. The number alone does not tell, since it is used again after a
+// restore, and by a new stream with the name of a dropped one.
+func (r *Reader) readsBy(version streams.RulesVersion) bool {
+	return r.rules.Version == version.Version && r.rules.AppliedAt.Equal(version.AppliedAt)
 }
 
 func readerOf(by rules.Rules) (*Reader, error) {

@@ -66,7 +66,7 @@ func (p *Pipeline) transform(ctx context.Context, w *facts.Writer) error {
 
 // takeReader returns the reader that the stream's last batch left, unless it is in use or has other rules.
 func (p *Pipeline) takeReader(stream string, version streams.RulesVersion) (*Reader, error) {
-	if left, ok := p.readers.LoadAndDelete(stream); ok && left.(*Reader).rulesVersion == version.Version {
+	if left, ok := p.readers.LoadAndDelete(stream); ok && left.(*Reader).readsBy(version) {
 		return left.(*Reader), nil
 	}
 	return NewReader(version)

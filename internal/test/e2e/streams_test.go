@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"reckon/internal/store/storetest"
 	"reckon/internal/test/e2e"
 	"reckon/internal/test/testenv"
 )
@@ -35,4 +36,35 @@ func TestManyStreamsAreAllServedWithinTheUsersConnectionLimit(t *testing.T) {
 		return site.Int(`SELECT count(DISTINCT stream) FROM reckon.readings`) == streams
 	})
 	assert.NotContains(t, worker.Stderr(), "too many connections")
+}
+
+func TestAStreamWithTheNameOfADroppedOneHasItsOwnRulesAndNoGap(t *testing.T) {
+	t.Parallel()
+	yard := func(device string) string {
+		return fmt.Sprintf(`yard: {batch: {interval: 100ms}, routes: [{topic: "#", device: %s}]}`, device)
+	}
+	site := e2e.NewSite(t, e2e.Options{Streams: yard("old")})
+	apply := func(streams string) {
+		site.Options.Streams = streams
+		site.WriteConfig()
+		site.Run(0, "apply")
+	}
+	store := func(stream string, nth int64) {
+		site.Land(stream, "gate", fmt.Sprint(nth))
+		site.AwaitDrained(stream, nth)
+	}
+	worker := site.StartWorker()
+	store("yard", 1)
+	store("yard", 2)
+	apply("")
+	site.Run(0, "drop", "yard", "--yes")
+	apply(yard("new"))
+	store("yard", 1)
+	assert.Equal(t, []string{"new"}, storetest.Column[string](site.DB, `SELECT device FROM reckon.readings`))
+
+	// A worker asks Temporal what it remembers before it starts a batch.
+	worker.Stop()
+	site.StartWorker()
+	store(e2e.Stream, 1)
+	assert.Empty(t, storetest.Column[string](site.DB, `SELECT detail FROM reckon.gaps WHERE kind <> 'silent'`))
 }
