@@ -1,4 +1,4 @@
-// Package activities holds Reckon's Temporal activities, one to a file. Each is a thin shell around
+// Package activities holds Reckon's Temporal activities. Each is a thin shell around
 // work that is safe to repeat, because an activity runs at least once and a timeout stops nothing.
 package activities
 
@@ -23,11 +23,10 @@ import (
 
 // Deps is what the activities work with. Package worker fills it in.
 type Deps struct {
-	DB       *store.DB
-	Pipeline *pipeline.Pipeline
-	Checks   *checks.Scheduled
-	Log      *slog.Logger
-
+	DB          *store.DB
+	Pipeline    *pipeline.Pipeline
+	Checks      *checks.Scheduled
+	Log         *slog.Logger
 	Compression config.Compression
 }
 

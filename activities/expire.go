@@ -3,11 +3,16 @@ package activities
 import (
 	"context"
 	"errors"
+	"time"
 
 	"reckon/internal/flow"
 	"reckon/internal/repair/erase"
 	"reckon/internal/repair/retention"
+	"reckon/internal/repair/seal"
 )
+
+// dropFactsFor bounds one run, and the next carries on.
+const dropFactsFor = 20 * time.Minute
 
 // expire tries every stream, even if one of them fails.
 func (d Deps) expire(ctx context.Context, _ struct{}) (flow.RetentionReport, error) {
@@ -41,4 +46,35 @@ func (d Deps) expire(ctx context.Context, _ struct{}) (flow.RetentionReport, err
 	errs = append(errs, d.dropFacts(ctx, &report))
 	d.depositSeal(ctx)
 	return report, errors.Join(errs...)
+}
+
+// depositSeal follows retention, so that cold storage holds a seal that covers its files.
+func (d Deps) depositSeal(ctx context.Context) {
+	made, err := seal.Acts(ctx, d.DB)
+	if err == nil {
+		err = seal.Deposit(ctx, d.DB, made)
+	}
+	if err != nil && ctx.Err() == nil {
+		d.Log.Warn("the latest seal is not in cold storage; the next run tries again", "error", err)
+	}
+}
+
+// dropFacts does not fail for one stream, since retries would keep the archive's retention from running.
+func (d Deps) dropFacts(ctx context.Context, report *flow.RetentionReport) error {
+	ages, err := d.Pipeline.FactRetention(ctx)
+	if err != nil {
+		return err
+	}
+	expiry, err := retention.DropFacts(ctx, d.DB, ages, dropFactsFor)
+	if err != nil && ctx.Err() == nil {
+		d.Log.Warn("old facts could not be dropped; the next run of retention tries again", "error", err)
+	}
+	report.FactChunks, report.FactsDeleted, report.FactsHeld = expiry.Chunks, expiry.Deleted, expiry.Held
+	if expiry.Chunks > 0 || expiry.Deleted > 0 {
+		d.Log.Info("old facts were dropped", "chunks", expiry.Chunks, "rows_deleted", expiry.Deleted)
+	}
+	for stream, reason := range expiry.Held {
+		d.Log.Warn("retention keeps facts that are old enough to drop", "stream", stream, "reason", reason)
+	}
+	return ctx.Err()
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"reckon/internal/flow"
-	"reckon/internal/repair/retention"
 	"reckon/internal/repair/seal"
 	"reckon/internal/store/rollups"
 )
@@ -15,9 +14,8 @@ const (
 	// The streams take turns, so that one with years to catch up on does not hold up the others.
 	rollUpTurn = 10 * time.Second
 	// These keep a run within its activity's limit. The next run carries on.
-	rollUpFor    = 15 * time.Minute
-	sealFor      = 4 * time.Minute
-	dropFactsFor = 20 * time.Minute
+	rollUpFor = 15 * time.Minute
+	sealFor   = 4 * time.Minute
 )
 
 // rollUp does not fail for one stream. Its failure is stored, which raises an alert, and the next run tries again.
@@ -54,35 +52,4 @@ func (d Deps) seal(ctx context.Context, streams []string) {
 	if err := seal.Due(ctx, d.DB, streams, sealFor); err != nil && ctx.Err() == nil {
 		d.Log.Warn("sealing did not finish; the next run tries again", "error", err)
 	}
-}
-
-// depositSeal follows retention, so that cold storage holds a seal that covers its files.
-func (d Deps) depositSeal(ctx context.Context) {
-	made, err := seal.Acts(ctx, d.DB)
-	if err == nil {
-		err = seal.Deposit(ctx, d.DB, made)
-	}
-	if err != nil && ctx.Err() == nil {
-		d.Log.Warn("the latest seal is not in cold storage; the next run tries again", "error", err)
-	}
-}
-
-// dropFacts does not fail for one stream either, since retries would keep the archive's retention from running.
-func (d Deps) dropFacts(ctx context.Context, report *flow.RetentionReport) error {
-	ages, err := d.Pipeline.FactRetention(ctx)
-	if err != nil {
-		return err
-	}
-	expiry, err := retention.DropFacts(ctx, d.DB, ages, dropFactsFor)
-	if err != nil && ctx.Err() == nil {
-		d.Log.Warn("old facts could not be dropped; the next run of retention tries again", "error", err)
-	}
-	report.FactChunks, report.FactsDeleted, report.FactsHeld = expiry.Chunks, expiry.Deleted, expiry.Held
-	if expiry.Chunks > 0 || expiry.Deleted > 0 {
-		d.Log.Info("old facts were dropped", "chunks", expiry.Chunks, "rows_deleted", expiry.Deleted)
-	}
-	for stream, reason := range expiry.Held {
-		d.Log.Warn("retention keeps facts that are old enough to drop", "stream", stream, "reason", reason)
-	}
-	return ctx.Err()
 }

@@ -46,11 +46,10 @@ func (p *process) addProcess(ctx context.Context) error {
 		return err
 	}
 	deps := activities.Deps{
-		DB:       p.db,
-		Pipeline: pipeline.New(p.db, p.settings),
-		Checks:   p.watch.Checks,
-		Log:      p.log,
-
+		DB:          p.db,
+		Pipeline:    pipeline.New(p.db, p.settings),
+		Checks:      p.watch.Checks,
+		Log:         p.log,
 		Compression: p.config.Compression,
 	}
 	p.checks = append(p.checks, server.Check{Name: "temporal", Run: p.temporal.Probe})

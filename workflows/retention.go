@@ -8,7 +8,7 @@ import (
 	"reckon/internal/flow"
 )
 
-// retention takes no input, so that a run uses the settings of the worker as they are now.
+// retention takes no input, so that a run uses the settings as they are now.
 func retention(ctx workflow.Context) (flow.RetentionReport, error) {
 	// Moving a partition over a slow line may take hours, and a new attempt must read all of its files again.
 	report, err := runActivityFor[struct{}, flow.RetentionReport](ctx, 6*time.Hour,

@@ -1,9 +1,10 @@
 package flow
 
-// The names of the Retention workflow and its activity. Its schedule holds them, so they never change.
+// The names of the Retention workflow and its activities. Running workflows hold them, so they never change.
 const (
 	RetentionWorkflow = "Retention"
 	ExpireActivity    = "Expire"
+	CompressActivity  = "Compress"
 )
 
 // RetentionReport is what one run of retention dropped.
@@ -17,4 +18,11 @@ type RetentionReport struct {
 	FactChunks   int               `json:"fact_chunks,omitempty"`
 	FactsDeleted int64             `json:"facts_deleted,omitempty"`
 	FactsHeld    map[string]string `json:"facts_held,omitempty"`
+}
+
+// CompressionReport counts the chunks of facts that one run compressed, and those that it left to the next.
+type CompressionReport struct {
+	Chunks    int    `json:"chunks"`
+	Postponed int    `json:"postponed"`
+	Failure   string `json:"failure,omitempty"`
 }

@@ -25,7 +25,7 @@ const (
 // Options shape one connection.
 type Options struct {
 	ClientID string
-	// OnMessage gets each message in turn. It must not block.
+	// OnMessage gets each message in turn. While it blocks, the broker's answers are not read either.
 	OnMessage func(model.Message)
 	// WholeLimit, if set, is asked for the longest payload that is not cut, whenever one is past [model.AlwaysWhole].
 	WholeLimit func(context.Context) (int, error)

@@ -24,7 +24,8 @@ const (
 	longestProperties = 1 << 20
 )
 
-var errMalformed = errors.New("the broker sent a malformed packet")
+// ErrMalformed ends a connection whose packets cannot be read.
+var ErrMalformed = errors.New("the broker sent a malformed packet")
 
 // cutter is a connection on which a payload that is past the limit arrives as a [model.Cut], in a PUBLISH packet that
 // is otherwise the same. It never holds more of such a payload than its head, so nothing that reads from it does.
@@ -90,7 +91,7 @@ func (c *cutter) nextPackets() error {
 		for c.passing < len(arrived) {
 			length, size := binary.Uvarint(arrived[c.passing+1:])
 			if size < 0 || size > 4 {
-				return errMalformed
+				return ErrMalformed
 			}
 			if size == 0 || length > model.AlwaysWhole && c.passing > 0 {
 				break
@@ -113,7 +114,7 @@ func (c *cutter) beginLarge(first byte, fixedSize, length int) error {
 		return err
 	}
 	if first>>4 != packets.Publish {
-		return errMalformed
+		return ErrMalformed
 	}
 	variableSize := 2 + int(binary.BigEndian.Uint16(start[fixedSize:]))
 	if qos := first >> 1 & 3; qos > 0 {
@@ -136,7 +137,7 @@ func (c *cutter) beginLarge(first byte, fixedSize, length int) error {
 		}
 		switch size, sizeOfSize := binary.Uvarint(start); {
 		case sizeOfSize <= 0:
-			return errMalformed
+			return ErrMalformed
 		case size > longestProperties:
 			noProperties = []byte{0}
 		default:
@@ -147,7 +148,7 @@ func (c *cutter) beginLarge(first byte, fixedSize, length int) error {
 	}
 	payloadSize := fixedSize + length - len(header)
 	if payloadSize < 0 {
-		return errMalformed
+		return ErrMalformed
 	}
 	if payloadSize <= max(limit, model.AlwaysWhole) {
 		c.made, c.passing = header, payloadSize

@@ -36,7 +36,7 @@ func (l *leader) judgeEnd(ctx context.Context, c *connection, cause error) {
 		return
 	}
 	_, lost := errors.AsType[*lostError](cause)
-	evicted := lost && (!told || reason.TakenOver()) && !errors.Is(cause, errMalformed) &&
+	evicted := lost && (!told || reason.TakenOver()) && !errors.Is(cause, broker.ErrMalformed) &&
 		time.Since(c.wire.opened) < briefConnection && watcher != nil && watcher.Answers(ctx)
 	if !evicted || c.ids.continued || watcher != l.evictions.watcher {
 		l.evictions = evictions{since: time.Now(), watcher: watcher}

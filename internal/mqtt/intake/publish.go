@@ -2,15 +2,13 @@ package intake
 
 import (
 	"encoding/binary"
-	"errors"
 	"hash/maphash"
 
 	"github.com/eclipse/paho.mqtt.golang/packets"
 
 	"reckon/internal/model"
+	"reckon/internal/mqtt/broker"
 )
-
-var errMalformed = errors.New("the broker sent a malformed packet")
 
 // publish is a PUBLISH packet.
 type publish struct {
@@ -26,7 +24,7 @@ type publish struct {
 func parsePublish(first byte, body []byte, hasProperties bool) (p publish, err error) {
 	p.dup, p.QoS, p.HasQoS, p.Retain = first&0x08 != 0, first>>1&3, true, first&1 != 0
 	if len(body) < 2 || p.QoS > 2 {
-		return p, errMalformed
+		return p, broker.ErrMalformed
 	}
 	topicEnd := 2 + int(binary.BigEndian.Uint16(body))
 	payloadStart := topicEnd
@@ -34,7 +32,7 @@ func parsePublish(first byte, body []byte, hasProperties bool) (p publish, err e
 		payloadStart += 2
 	}
 	if payloadStart > len(body) {
-		return p, errMalformed
+		return p, broker.ErrMalformed
 	}
 	if p.QoS > 0 {
 		p.id = binary.BigEndian.Uint16(body[topicEnd:])
@@ -43,7 +41,7 @@ func parsePublish(first byte, body []byte, hasProperties bool) (p publish, err e
 	if hasProperties {
 		length, size := binary.Uvarint(p.Payload)
 		if size <= 0 || length > uint64(len(p.Payload)-size) {
-			return p, errMalformed
+			return p, broker.ErrMalformed
 		}
 		p.Properties, p.Payload = parseProperties(p.Payload[size:][:length]), p.Payload[size:][length:]
 	}

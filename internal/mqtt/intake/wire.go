@@ -13,6 +13,7 @@ import (
 
 	"github.com/eclipse/paho.mqtt.golang/packets"
 
+	"reckon/internal/mqtt/broker"
 	"reckon/internal/wait"
 )
 
@@ -101,7 +102,7 @@ func (w *wire) readPacket() error {
 		return err
 	}
 	if length > largestPacket {
-		return errMalformed
+		return broker.ErrMalformed
 	}
 	var release func()
 	if length > largePacket {

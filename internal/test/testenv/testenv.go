@@ -5,7 +5,7 @@
 // server for one test, which may stop and crash it. No server outlives the test
 // binary, even a killed one.
 //
-// The build tag `extended` adds TimescaleDB, PgBouncer and websockets.
+// The build tag `extended` adds TimescaleDB, PgBouncer, RabbitMQ, SeaweedFS and websockets.
 package testenv
 
 import (
