@@ -1,10 +1,5 @@
 -- +goose Up
 
--- The old rows met a stricter check, so they need no scan.
-ALTER TABLE reckon.gap_log DROP CONSTRAINT gap_log_kind_check;
-ALTER TABLE reckon.gap_log ADD CONSTRAINT gap_log_kind_check
-    CHECK (kind IN ('intake_down', 'session_lost', 'session_taken', 'broker_dropped', 'sequence', 'silent')) NOT VALID;
-
 ALTER TABLE reckon.intake_sessions
     -- Those of the filters that the broker granted at QoS 1.
     ADD COLUMN granted text[] NOT NULL DEFAULT '{}',

@@ -9,12 +9,20 @@ SET LOCAL lock_timeout = '10s';
 ALTER TABLE reckon.landing ADD COLUMN properties text;
 ALTER TABLE reckon.landing ALTER properties SET STATISTICS 0;
 
--- source_text is an imported row as its file had it.
-ALTER TABLE reckon.archive ADD COLUMN properties text, ADD COLUMN source_text text;
+ALTER TABLE reckon.archive
+    -- True if the row's hash covers qos and raw_topic. The first release leaves this null, and those two out.
+    ADD COLUMN hash_covers_delivery boolean,
+    ADD COLUMN properties text,
+    -- An imported row as its file had it.
+    ADD COLUMN source_text text;
 ALTER TABLE reckon.kept_messages ADD COLUMN properties text, ADD COLUMN source_text text;
 
--- The new columns come first, so every earlier row keeps its hash.
-CREATE OR REPLACE FUNCTION reckon.archive_hashes(segment bigint, from_seq bigint, to_seq bigint)
+-- The one definition in SQL of an archived row's hash. The planner inlines it.
+--
+-- hash_record starts from 0 and takes a null for 0, so nulls at the front of a record do not change its hash. A row of
+-- the first release therefore has the hash that message_hash gives it. To cover a new nullable column, put it first,
+-- here and in ledger.MessageHash: every row in which it is null keeps its hash.
+CREATE FUNCTION reckon.archive_hashes(segment bigint, from_seq bigint, to_seq bigint)
 RETURNS TABLE (seq bigint, arrived_at timestamptz, hash integer)
 LANGUAGE sql STABLE AS $$
     SELECT seq, arrived_at, hashint4(hash_record(ROW(

@@ -61,7 +61,7 @@ ALTER TABLE reckon.dead_letters ADD COLUMN first_device text COLLATE "C";
 ALTER TABLE reckon.dismissals ADD COLUMN first_device text COLLATE "C";
 ALTER TABLE reckon.silences ADD COLUMN first_device text COLLATE "C";
 
--- These three differ from their earlier definitions only in first_device.
+-- This differs from the first release's in first_device, and in taking the archive's hashes from archive_hashes.
 CREATE OR REPLACE FUNCTION reckon.recount_rows(
     of_stream text, of_stream_id integer, segment bigint, from_seq bigint, to_seq bigint, first_batch bigint, last_batch bigint,
     early_from timestamptz, early_to timestamptz, late_from timestamptz, late_to timestamptz)
@@ -88,6 +88,7 @@ LANGUAGE sql STABLE AS $$
     FROM reckon.outcome_runs WHERE stream = of_stream AND first_seq >= from_seq AND first_seq < to_seq
 $$;
 
+-- These two differ from their earlier definitions only in first_device.
 CREATE OR REPLACE FUNCTION reckon.act_of(d reckon.dismissals) RETURNS SETOF reckon.act LANGUAGE sql STABLE AS $$
     SELECT d.dismissed_at, d.stream, 'dismiss', d.id, d.dismissed_by, d.reason,
         concat(d.code, ' of device ' || nullif(coalesce(d.first_device, d.device), ''), ', seq ' || d.seq)
