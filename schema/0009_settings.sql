@@ -1,6 +1,9 @@
 -- +goose Up
 -- +goose StatementBegin
 
+-- Writers queue behind DDL that waits for a long reader.
+SET LOCAL lock_timeout = '10s';
+
 -- The settings that can lose data or end an alert, which every worker obeys whatever its own file says.
 -- The highest version is the current one. It holds no secret.
 CREATE TABLE reckon.settings (

@@ -1,5 +1,8 @@
 -- +goose Up
 
+-- Writers queue behind DDL that waits for a long reader.
+SET LOCAL lock_timeout = '10s';
+
 ALTER TABLE reckon.intake_sessions
     -- Those of the filters that the broker granted at QoS 1.
     ADD COLUMN granted text[] NOT NULL DEFAULT '{}',

@@ -1,6 +1,9 @@
 -- +goose Up
 -- +goose StatementBegin
 
+-- Writers queue behind DDL that waits for a long reader.
+SET LOCAL lock_timeout = '10s';
+
 -- An alert's items are the devices, problems or kinds of gap that it is about. The lists are emptied when it ends.
 ALTER TABLE reckon.alerts
     -- The items that last, and that a notice has covered.
