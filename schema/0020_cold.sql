@@ -25,6 +25,12 @@ CREATE TABLE reckon.cold_files (
 );
 CREATE INDEX cold_files_time ON reckon.cold_files (stream, last_stream_ts);
 
+-- The streams whose folder was made ahead of their first file, and a version of the settings that names its place.
+CREATE TABLE reckon.cold_folders (
+    stream text COLLATE "C" PRIMARY KEY,
+    settings_version integer NOT NULL
+);
+
 -- What is wrong with a stream's cold storage. The subject is a file's name, or the step that failed: move or list.
 CREATE TABLE reckon.cold_faults (
     stream text COLLATE "C" NOT NULL,

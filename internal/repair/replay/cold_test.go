@@ -179,6 +179,27 @@ func TestAFaultOfColdStorageHoldsRetention(t *testing.T) {
 	assert.Len(t, s.read(), 2)
 }
 
+func TestAFolderThatIsUnmountedBeforeItsFirstFileHoldsRetention(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, `{}`)
+	var folder string
+	for range 2 { // A new place starts afresh.
+		folder = s.UseColdFolder()
+		require.NoError(t, os.Mkdir(folder, 0o700))
+		_, err := s.Cold().Audit(t.Context(), plant, 0)
+		require.NoError(t, err)
+	}
+	require.NoError(t, os.Rename(folder, folder+"-disk"))
+	require.NoError(t, os.Mkdir(folder, 0o700))
+	s.Send("kiln", "1")
+	require.Contains(t, s.expire().Held, "is gone; mount it")
+
+	require.NoError(t, os.Remove(folder), "nothing was written beneath the mount point")
+	require.NoError(t, os.Rename(folder+"-disk", folder))
+	s.moveAll()
+	assert.FileExists(t, coldFile(folder, "0"))
+}
+
 func TestBatchesMergeWithoutColdFiles(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, `{batch: {max_messages: 1}}`)

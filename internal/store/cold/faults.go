@@ -70,10 +70,10 @@ func (s *Storage) Audit(ctx context.Context, stream string, allowance int64) (re
 	}
 	var place Place
 	var listed map[int64]listing
-	if len(files) > 0 {
-		if place, listed, err = s.list(ctx, stream); err == nil {
-			err = s.requireAdopted(ctx, place, files, listed)
-		}
+	if len(files) == 0 {
+		err = s.requireMounted(ctx, stream)
+	} else if place, listed, err = s.list(ctx, stream); err == nil {
+		err = s.requireAdopted(ctx, place, files, listed)
 	}
 	if noted := s.Note(ctx, stream, listStep, err); err != nil || noted != nil {
 		return 0, noted

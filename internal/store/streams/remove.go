@@ -45,11 +45,10 @@ func ContentsOf(ctx context.Context, q pg.Querier, stream string) (Contents, err
 
 // OwnTables lose all the rows that name a stream when it is removed, in this order. A test finds one that is missing.
 var OwnTables = []string{
-	"aliases", "append_keys", "audits", "batches", "cold_faults", "cold_files", "cold_verdicts", "counters",
-	"coverage_cursors", "dead_letters", "device_pages", "device_rules", "device_slots", "dismissals", "erasures",
-	"extents",
-	"fact_drops", "fingerprints", "first_names", "gap_log", "import_log", "import_rows", "imported_runs", "imports",
-	"jobs", "kept_messages", "merged_hours", "metadata", "outcome_runs", "problems",
+	"aliases", "append_keys", "audits", "batches", "cold_faults", "cold_files", "cold_folders", "cold_verdicts",
+	"counters", "coverage_cursors", "dead_letters", "device_pages", "device_rules", "device_slots", "dismissals",
+	"erasures", "extents", "fact_drops", "fingerprints", "first_names", "gap_log", "import_log", "import_rows",
+	"imported_runs", "imports", "jobs", "kept_messages", "merged_hours", "metadata", "outcome_runs", "problems",
 	"rebirth_requests", "replays", "resolved_dead_letters", "rollup_progress", "rules", "seal_checks", "seal_reviews",
 	"shortfalls", "signals", "silences", "write_offs",
 	// Deleting a minute writes a correction.
