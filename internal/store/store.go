@@ -13,7 +13,9 @@
 //	cold      Parquet files of the messages that have left the archive.
 //	books     The account of any window of time.
 //
-// Beside that path are streams (the rules), replays, restores, alerts and workers. Package pg is beneath them all.
+// The facts are then summed up by rollups, packed by compression, and read by series and coverage. What operators do is
+// in streams (the rules and settings), replays, names, aliases, erasures and acts, and seals is the evidence for all of
+// it. The rest is restores, alerts, workers, access and jobs. Package pg is beneath them all.
 //
 // Each step of a batch or a replay locks its row and acts on the state that it then finds, so a retry is harmless.
 package store

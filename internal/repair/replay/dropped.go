@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"reckon/internal/pipeline"
 	"reckon/internal/store"
 	"reckon/internal/store/replays"
 	"reckon/internal/store/rollups"
@@ -34,11 +33,7 @@ func requireFacts(ctx context.Context, db *store.DB, r replays.Replay) (drops in
 	if err != nil {
 		return 0, err
 	}
-	reader, err := pipeline.NewReader(version)
 	r.Cursor, r.NextSeq = max(r.Cursor, losses.FirstSeq), min(r.NextSeq, losses.NextSeq)
-	desk := db.Cold().Desk()
-	for err == nil && r.State == replays.Running {
-		err = desk.Do(ctx, func() error { return previewStep(ctx, db, &r, reader, desk) })
-	}
+	_, err = previewBy(ctx, db, r, version, nil)
 	return losses.Drops, err
 }

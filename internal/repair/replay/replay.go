@@ -36,6 +36,13 @@ func Preview(
 			return r, err
 		}
 	}
+	return previewBy(ctx, db, r, version, watch)
+}
+
+// previewBy takes a planned replay to its end as a dry run.
+func previewBy(
+	ctx context.Context, db *store.DB, r replays.Replay, version streams.RulesVersion, watch func(replays.Replay),
+) (replays.Replay, error) {
 	reader, err := pipeline.NewReader(version)
 	desk := db.Cold().Desk()
 	for err == nil && r.State == replays.Running {

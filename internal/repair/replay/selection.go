@@ -4,12 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"reckon/internal/decode/topic"
 	"reckon/internal/model"
+	"reckon/internal/store/pg"
 	"reckon/internal/text/shell"
 )
 
@@ -27,7 +26,7 @@ func (e TopicError) Error() string { return "--topic is not an MQTT filter: " + 
 
 // CheckSelection says in a sentence what is wrong with the selection.
 func CheckSelection(s model.Selection) error {
-	switch names := s.Device + s.Code; {
+	switch {
 	case s == model.Selection{Partial: s.Partial}:
 		return ErrNothingSelected
 	case !s.From.IsZero() && !s.To.IsZero() && !s.From.Before(s.To):
@@ -36,7 +35,7 @@ func CheckSelection(s model.Selection) error {
 		return errors.New("a seq cannot be negative; a stream's first message has seq 0")
 	case s.FromSeq != nil && s.ToSeq != nil && *s.FromSeq >= *s.ToSeq:
 		return fmt.Errorf("--from-seq %d is not below --to-seq %d; %w", *s.FromSeq, *s.ToSeq, ErrEmptyRange)
-	case !utf8.ValidString(names) || strings.ContainsRune(names, 0):
+	case !pg.IsText(s.Device) || !pg.IsText(s.Code):
 		return errors.New("--device or --code is not valid text; write it as `reckon dead-letters` shows it")
 	case s.Topic != "":
 		if err := topic.ValidateFilter(s.Topic); err != nil {

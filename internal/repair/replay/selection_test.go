@@ -33,7 +33,7 @@ func TestARangeIncludesItsStartOnly(t *testing.T) {
 	assert.True(t, model.Selection{From: noon}.Overlaps(end, end))
 }
 
-func TestStringIsSafeInAShell(t *testing.T) {
+func TestFlagsAreSafeInAShell(t *testing.T) {
 	s := model.Selection{From: noon, FromSeq: new(int64(0)), Topic: "plant/#", Device: "Bob's $(oven)", Partial: true}
 	assert.Equal(t, `--from 2026-03-02T12:00:00Z --from-seq 0 --topic 'plant/#' --device 'Bob'\''s $(oven)' --partial`,
 		Flags(s))

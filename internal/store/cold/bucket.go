@@ -93,6 +93,10 @@ func (b bucket) list(ctx context.Context, folder string, found func(listing)) er
 	return ctx.Err()
 }
 
+func (b bucket) remove(ctx context.Context, name string) error {
+	return explainBucket(b.client.RemoveObject(ctx, b.name, b.key(name), minio.RemoveObjectOptions{}))
+}
+
 func explainBucket(err error) error {
 	if failed, is := errors.AsType[*url.Error](err); is {
 		return fmt.Errorf("the bucket cannot be reached (%w)", failed.Err)

@@ -54,9 +54,6 @@ func (s *Storage) Note(ctx context.Context, stream, subject string, result error
 	return err
 }
 
-// Everything is the allowance of an audit that reads every file.
-const Everything = math.MaxInt64
-
 // notedFiles bounds the faults on record when a whole folder is gone.
 const notedFiles = 100
 

@@ -34,6 +34,20 @@ func (s *Storage) Write(ctx context.Context, d *Draft) error {
 	return nil
 }
 
+// Remove deletes files that the catalog no longer lists. One that is gone already is no fault.
+func (s *Storage) Remove(ctx context.Context, files []File) error {
+	place, shelf, err := s.reach(ctx)
+	if err != nil {
+		return err
+	}
+	for _, f := range files {
+		if err := shelf.remove(ctx, f.Name()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return faultf("cannot delete the cold file %s: %v", place.Locate(f.Name()), err)
+		}
+	}
+	return nil
+}
+
 // Unlisted opens the file that starts at a seq without asking the catalog, or returns nil if there is none.
 func (s *Storage) Unlisted(ctx context.Context, stream string, firstSeq int64) (*Opened, error) {
 	place, shelf, err := s.reach(ctx)

@@ -133,6 +133,13 @@ func (f folder) list(_ context.Context, name string, found func(listing)) error 
 	return cause(err)
 }
 
+func (f folder) remove(_ context.Context, name string) error {
+	err := os.Remove(f.path(name))
+	// The stream's folder goes with its last file, and until then this fails.
+	_ = os.Remove(filepath.Dir(f.path(name)))
+	return cause(err)
+}
+
 // cause leaves out the path, since the caller names the file and a draft's name differs at each attempt.
 func cause(err error) error {
 	if failed, is := errors.AsType[*fs.PathError](err); is {

@@ -2,6 +2,7 @@ package cold
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -176,7 +177,7 @@ func decode(b Block, group parquet.RowGroup) (_ []Message, err error) {
 		clear(rows) // The reader would write into the slices that the messages have taken.
 		n, err := reader.Read(rows)
 		if n == 0 || err != nil && !errors.Is(err, io.EOF) {
-			return nil, fmt.Errorf("is damaged (%w)", err)
+			return nil, fmt.Errorf("is damaged (%w)", cmp.Or(err, io.ErrUnexpectedEOF))
 		}
 		for i := range rows[:n] {
 			if rows[i].Seq < next || rows[i].Seq >= b.NextSeq {

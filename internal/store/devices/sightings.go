@@ -68,7 +68,7 @@ type death struct {
 	place int32
 }
 
-// EndTransaction ends a transaction.
+// EndTransaction forgets everything if the cache has learnt from a transaction that was not committed.
 func (c *Cache) EndTransaction(committed bool) {
 	if c.unsaved && !committed {
 		*c = Cache{}

@@ -79,11 +79,11 @@ func (m Marks) set(index, share int64) { binary.BigEndian.PutUint32(m[4*index:],
 
 func (m Marks) match(index, share int64) bool { return m.has(index) && SameShare(m.at(index), share) }
 
-func (m Marks) sum() (Sum int64) {
+func (m Marks) sum() (sum int64) {
 	for i := int64(0); m.has(i); i++ {
-		Sum += m.at(i)
+		sum += m.at(i)
 	}
-	return Sum
+	return sum
 }
 
 // SameShare compares two shares of a checksum.
