@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds an archive for each platform, with the manual, the recipes and shell completions. Run it in a clone.
+# Builds an archive for each platform, with the manual, the recipes and shell completions.
 set -eu
 
 case ${1-} in
@@ -26,8 +26,9 @@ build() {
 
 package=$work/reckon-$version
 mkdir -p "$package/completions"
-# Only files that git tracks, since a clone that runs a recipe has its .env and keys in deploy/.
-git ls-files README.md reckon.schema.json docs deploy examples ':!examples/*.go' ':!deploy/release.sh' >"$work/files"
+# By their endings, since a checkout that runs a recipe has its .env and keys in deploy/.
+find README.md reckon.schema.json docs deploy examples -type f ! -name release.sh |
+  grep -E '\.(conf|json|md|png|service|sh|sql|timer|tpl|ya?ml)$' >"$work/files"
 tar -cf "$work/files.tar" -T "$work/files"
 tar -xf "$work/files.tar" -C "$package"
 # The machine's own build writes the completions, which are the same everywhere.

@@ -179,7 +179,7 @@ func (s *site) writeRepairs() {
 	require.Len(s.t, done, 2)
 }
 
-// writeErasure leaves a notice in the archive, and a redacted entry in the seals' log.
+// writeErasure leaves a notice in the archive, and an erased name in the seals' log.
 func (s *site) writeErasure() {
 	s.Send("oven/8", `{"password":"hunter2"}`)
 	s.must(seal.All(s.t.Context(), s.DB.DB))
