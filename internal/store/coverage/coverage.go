@@ -1,6 +1,6 @@
 // Package coverage compares a stream's readings with what its rules expect, by the time of measurement.
 //
-// The work is done by the SQL functions of schema/0025_coverage.sql, so that reckon.holes gives the same answer.
+// The work is done by the SQL functions of schema/0024_coverage.sql, so that reckon.holes gives the same answer.
 package coverage
 
 import (

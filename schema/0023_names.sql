@@ -35,7 +35,8 @@ CREATE FUNCTION reckon.senders_of(of_stream text, of_device text) RETURNS TABLE 
     SELECT of_device WHERE NOT EXISTS (SELECT FROM reckon.aliases WHERE stream = of_stream AND sent_device = of_device AND sent_signal = '')
 $$;
 
-CREATE OR REPLACE FUNCTION reckon.sent_as(of_stream text, of_device text, of_signal text)
+-- The names that routes may give to a signal and its device.
+CREATE FUNCTION reckon.sent_as(of_stream text, of_device text, of_signal text)
 RETURNS TABLE (sent_device text, sent_signal text) LANGUAGE sql STABLE AS $$
     SELECT sender, n.sent FROM reckon.senders_of(of_stream, of_device), LATERAL (
         SELECT a.sent_signal AS sent FROM reckon.aliases a
@@ -50,11 +51,6 @@ $$;
 CREATE FUNCTION reckon.meant_device(of_stream text, called text) RETURNS text LANGUAGE sql STABLE
 RETURN CASE WHEN EXISTS (SELECT FROM reckon.aliases WHERE stream = of_stream AND sent_signal = '' AND name = called)
     THEN called ELSE reckon.stored_device(of_stream, called) END;
-
-CREATE OR REPLACE FUNCTION reckon.expected_devices(of_stream text) RETURNS SETOF text LANGUAGE sql STABLE ROWS 10 AS $$
-    SELECT DISTINCT reckon.meant_device(of_stream, expected)
-    FROM json_array_elements_text(reckon.current_rules(of_stream) -> 'expect_devices') expected
-$$;
 
 -- The device that a row was written with, once a rename has changed it. Checksums and acts go by that.
 ALTER TABLE reckon.dead_letters ADD COLUMN first_device text COLLATE "C";
@@ -89,29 +85,8 @@ LANGUAGE sql STABLE AS $$
 $$;
 
 -- These two differ from their earlier definitions only in first_device.
-CREATE OR REPLACE FUNCTION reckon.act_of(d reckon.dismissals) RETURNS SETOF reckon.act LANGUAGE sql STABLE AS $$
-    SELECT d.dismissed_at, d.stream, 'dismiss', d.id, d.dismissed_by, d.reason,
-        concat(d.code, ' of device ' || nullif(coalesce(d.first_device, d.device), ''), ', seq ' || d.seq)
-$$;
-
-CREATE OR REPLACE FUNCTION reckon.act_of(s reckon.silences) RETURNS SETOF reckon.act LANGUAGE sql STABLE AS $$
-    SELECT s.created_at, s.stream, 'silence', s.id, s.created_by, s.reason,
-        concat('silence ', s.id, ' of device ' || coalesce(s.first_device, s.device),
-            ' from ', reckon.utc_text(s.starts_at), ' to ', reckon.utc_text(s.ends_at))
-    UNION ALL
-    SELECT least(s.ends_at, now()), s.stream, 'silence_end', s.id, s.ended_by, '',
-        format('silence %s, at %s', s.id, reckon.utc_text(s.ends_at))
-    WHERE s.ended_by IS NOT NULL
-$$;
-
 CREATE OR REPLACE TRIGGER keep_rows BEFORE DELETE OR TRUNCATE ON reckon.signals FOR EACH STATEMENT
 WHEN (current_setting('reckon.dropping', true) IS DISTINCT FROM 'on') EXECUTE FUNCTION reckon.keep_rows(
     'facts that are yet to be written may refer to them', '`reckon drop --signals` removes those that have neither facts nor rollups.');
-
--- Dropping a stream files its entries under another name. No seal covers that column.
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF position, ref, kind, hashes, body OR DELETE OR TRUNCATE ON reckon.seal_log
-FOR EACH STATEMENT EXECUTE FUNCTION reckon.append_only();
-CREATE TRIGGER keep_stream BEFORE UPDATE OF stream ON reckon.seal_log FOR EACH STATEMENT
-WHEN (current_setting('reckon.dropping', true) IS DISTINCT FROM 'on') EXECUTE FUNCTION reckon.append_only();
 
 -- +goose StatementEnd

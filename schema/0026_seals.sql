@@ -17,8 +17,11 @@ CREATE TABLE reckon.seal_log (
 );
 CREATE INDEX seal_log_ref ON reckon.seal_log (stream, kind, ref);
 
-CREATE TRIGGER append_only BEFORE UPDATE OF position, ref, stream, kind, hashes, body OR DELETE OR TRUNCATE ON reckon.seal_log
+-- Dropping a stream files its entries under another name. No seal covers that column.
+CREATE TRIGGER append_only BEFORE UPDATE OF position, ref, kind, hashes, body OR DELETE OR TRUNCATE ON reckon.seal_log
 FOR EACH STATEMENT EXECUTE FUNCTION reckon.append_only();
+CREATE TRIGGER keep_stream BEFORE UPDATE OF stream ON reckon.seal_log FOR EACH STATEMENT
+WHEN (current_setting('reckon.dropping', true) IS DISTINCT FROM 'on') EXECUTE FUNCTION reckon.append_only();
 
 -- What is older than this row is sealed as found.
 CREATE TABLE reckon.seal_start (at timestamptz PRIMARY KEY, last_signal bigint NOT NULL);

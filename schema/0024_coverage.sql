@@ -70,7 +70,8 @@ CREATE FUNCTION reckon.current_rules(of_stream text) RETURNS json LANGUAGE sql S
 RETURN (SELECT replace(body::text, '\u0000', '\ufffd')::json FROM reckon.rules WHERE stream = of_stream ORDER BY version DESC LIMIT 1);
 
 CREATE FUNCTION reckon.expected_devices(of_stream text) RETURNS SETOF text LANGUAGE sql STABLE ROWS 10 AS $$
-    SELECT DISTINCT json_array_elements_text(reckon.current_rules(of_stream) -> 'expect_devices')
+    SELECT DISTINCT reckon.meant_device(of_stream, expected)
+    FROM json_array_elements_text(reckon.current_rules(of_stream) -> 'expect_devices') expected
 $$;
 
 -- A stream's current routes. topics is null where a preset has its own. devices matches the names that the route
@@ -88,10 +89,6 @@ LANGUAGE sql STABLE ROWS 10 AS $$
         reckon.seconds_of(route ->> 'every'), route -> 'signals'
     FROM json_array_elements(reckon.current_rules(of_stream) -> 'routes') WITH ORDINALITY r (route, place)
 $$;
-
--- The names that routes give to a signal and its device. The migration that brings renames adds the former ones.
-CREATE FUNCTION reckon.sent_as(of_stream text, of_device text, of_signal text)
-RETURNS TABLE (sent_device text, sent_signal text) LANGUAGE sql STABLE AS $$ SELECT of_device, of_signal $$;
 
 -- What the current rules expect of some signals, or with null of all the stream's. A signal has a row for each period
 -- in which another route is valid, up to the retirement of its device.

@@ -70,12 +70,13 @@ $$;
 
 CREATE FUNCTION reckon.act_of(d reckon.dismissals) RETURNS SETOF reckon.act LANGUAGE sql STABLE AS $$
     SELECT d.dismissed_at, d.stream, 'dismiss', d.id, d.dismissed_by, d.reason,
-        concat(d.code, ' of device ' || nullif(d.device, ''), ', seq ' || d.seq)
+        concat(d.code, ' of device ' || nullif(coalesce(d.first_device, d.device), ''), ', seq ' || d.seq)
 $$;
 
 CREATE FUNCTION reckon.act_of(s reckon.silences) RETURNS SETOF reckon.act LANGUAGE sql STABLE AS $$
     SELECT s.created_at, s.stream, 'silence', s.id, s.created_by, s.reason,
-        concat('silence ', s.id, ' of device ' || s.device, ' from ', reckon.utc_text(s.starts_at), ' to ', reckon.utc_text(s.ends_at))
+        concat('silence ', s.id, ' of device ' || coalesce(s.first_device, s.device),
+            ' from ', reckon.utc_text(s.starts_at), ' to ', reckon.utc_text(s.ends_at))
     UNION ALL
     SELECT least(s.ends_at, now()), s.stream, 'silence_end', s.id, s.ended_by, '',
         format('silence %s, at %s', s.id, reckon.utc_text(s.ends_at))
