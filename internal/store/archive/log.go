@@ -29,11 +29,12 @@ type Log struct {
 
 	// writing guards the fields below. It also makes this process's writers queue here, so that each does not take a
 	// connection only to wait for the stream's lock.
-	writing      *semaphore.Weighted
-	repeats      repeatMemory
-	rules        rules.Rules
-	rulesVersion int
-	buffer       pg.CopyBuffer
+	writing *semaphore.Weighted
+	repeats repeatMemory
+	rules   rules.Rules
+	// rulesAppliedAt tells the rules apart. Their number is used again after a restore or a drop.
+	rulesAppliedAt time.Time
+	buffer         pg.CopyBuffer
 	// lastClaim is how many rows the last batch took from landing, which is the best guess for the next one.
 	lastClaim int
 }
@@ -122,28 +123,29 @@ func (l *Log) write(ctx context.Context, layout Layout, prepare string, fn func(
 
 func (w *LogWriter) lockHead(ctx context.Context) error {
 	l := w.log
-	var version int
+	var appliedAt time.Time
 	// The clock is read outside the subquery, and so after the wait for the lock.
 	err := w.tx.QueryRow(ctx, `
-		SELECT head.*, clock_timestamp(), (SELECT max(version) FROM reckon.rules WHERE stream = $1)
+		SELECT head.*, clock_timestamp(),
+			(SELECT applied_at FROM reckon.rules WHERE stream = $1 ORDER BY version DESC LIMIT 1)
 		FROM (SELECT next_seq, last_stream_ts, next_batch FROM reckon.streams WHERE name = $1 FOR UPDATE) head`, l.stream).
-		Scan(&w.NextSeq, &w.Clock.Highest, &w.nextBatch, &w.Clock.ArchivedAt, &version)
+		Scan(&w.NextSeq, &w.Clock.Highest, &w.nextBatch, &w.Clock.ArchivedAt, &appliedAt)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return &streams.UnknownStreamError{Stream: l.stream}
 	}
 	if err != nil {
 		return fmt.Errorf("lock the stream: %w", err)
 	}
-	if version != l.rulesVersion {
+	if !appliedAt.Equal(l.rulesAppliedAt) {
 		current, err := streams.CurrentRules(ctx, w.tx, l.stream)
 		if err != nil {
 			return err
 		}
 		if l.rules, err = current.Rules(); err != nil {
-			l.rulesVersion = 0
+			l.rulesAppliedAt = time.Time{}
 			return err
 		}
-		l.rulesVersion = current.Version
+		l.rulesAppliedAt = current.AppliedAt
 	}
 	w.Clock.Policy = l.rules.Timestamping
 	return nil

@@ -40,17 +40,18 @@ func TestManyStreamsAreAllServedWithinTheUsersConnectionLimit(t *testing.T) {
 
 func TestAStreamWithTheNameOfADroppedOneHasItsOwnRulesAndNoGap(t *testing.T) {
 	t.Parallel()
-	yard := func(device string) string {
-		return fmt.Sprintf(`yard: {batch: {interval: 100ms}, routes: [{topic: "#", device: %s}]}`, device)
+	yard := func(device, mode string) string {
+		return fmt.Sprintf(`yard: {batch: {interval: 100ms}, timestamping: {mode: %s}, routes: [{topic: "#", device: %s}]}`,
+			mode, device)
 	}
-	site := e2e.NewSite(t, e2e.Options{Streams: yard("old")})
+	site := e2e.NewSite(t, e2e.Options{Streams: yard("old", "client-prefer")})
 	apply := func(streams string) {
 		site.Options.Streams = streams
 		site.WriteConfig()
 		site.Run(0, "apply")
 	}
 	store := func(stream string, nth int64) {
-		site.Land(stream, "gate", fmt.Sprint(nth))
+		site.Exec(`INSERT INTO reckon.landing (stream, topic, payload, client_ts) VALUES ($1, 'gate', '1', $2)`, stream, nth)
 		site.AwaitDrained(stream, nth)
 	}
 	worker := site.StartWorker()
@@ -58,9 +59,10 @@ func TestAStreamWithTheNameOfADroppedOneHasItsOwnRulesAndNoGap(t *testing.T) {
 	store("yard", 2)
 	apply("")
 	site.Run(0, "drop", "yard", "--yes")
-	apply(yard("new"))
+	apply(yard("new", "arrival"))
 	store("yard", 1)
 	assert.Equal(t, []string{"new"}, storetest.Column[string](site.DB, `SELECT device FROM reckon.readings`))
+	assert.Greater(t, site.Int(`SELECT stream_ts FROM reckon.messages`), int64(1), "the client's time was taken")
 
 	// A worker asks Temporal what it remembers before it starts a batch.
 	worker.Stop()
