@@ -40,7 +40,7 @@ func planCold(ctx context.Context, db *store.DB, r Request) (c Cold, err error) 
 	}
 	present, err := db.Cold().Starts(ctx, r.Stream)
 	if errors.As(err, new(*cold.StorageError)) {
-		return c, refuse("%w: %w", ErrColdUnreachable, err)
+		return c, model.Refuse("%w: %w", ErrColdUnreachable, err)
 	} else if err != nil {
 		return c, err
 	}
@@ -49,7 +49,7 @@ func planCold(ctx context.Context, db *store.DB, r Request) (c Cold, err error) 
 		return !found
 	})
 	if c.Deleted, c.Kept = len(c.deleting), len(present)-len(c.deleting); c.Deleted == 0 {
-		return c, refuse("%w: none of them is in %s", ErrColdUnreachable, c.Folder)
+		return c, model.Refuse("%w: none of them is in %s", ErrColdUnreachable, c.Folder)
 	}
 	return c, nil
 }
@@ -63,7 +63,7 @@ func (c Cold) requireErased(ctx context.Context, q pg.Querier, stream string) er
 	if err != nil || len(unfinished) == 0 {
 		return err
 	}
-	return refuse("an erasure is not finished, so its text may still be in a cold file that would stay; finish it with "+
+	return model.Refuse("an erasure is not finished, so its text may still be in a cold file that would stay; finish it with "+
 		"`reckon erase %d --stream %s --reason TEXT`, using a config that still has the stream",
 		unfinished[0].Seqs[0], stream)
 }

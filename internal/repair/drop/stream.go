@@ -33,10 +33,6 @@ type Request struct {
 	model.Signature
 }
 
-func refuse(format string, args ...any) error {
-	return model.RefusedError{Cause: fmt.Errorf(format, args...)}
-}
-
 // Removal is what goes with a stream.
 type Removal struct {
 	streams.Contents
@@ -51,10 +47,10 @@ func Stream(ctx context.Context, db *store.DB, file *config.Config, r Request) (
 		return had, err
 	}
 	if _, kept := file.Streams[r.Stream]; kept {
-		return had, refuse("the stream %s is still in the config; take it out and run `reckon apply` first", r.Stream)
+		return had, model.Refuse("the stream %s is still in the config; take it out and run `reckon apply` first", r.Stream)
 	}
 	if _, kept := inForce.Streams[r.Stream]; kept {
-		return had, refuse("the stream %s is still in the stored settings, which the workers obey; "+
+		return had, model.Refuse("the stream %s is still in the stored settings, which the workers obey; "+
 			"run `reckon apply` with this config first", r.Stream)
 	}
 	if had.Contents, err = awaitIntake(ctx, db, r.Stream); err != nil {
@@ -105,11 +101,11 @@ func contents(ctx context.Context, q pg.Querier, stream string) (streams.Content
 	had, err := streams.ContentsOf(ctx, q, stream)
 	switch {
 	case errors.Is(err, pg.ErrNotFound):
-		return had, refuse("the database has no stream %q; `reckon status` lists those that it has", stream)
+		return had, model.Refuse("the database has no stream %q; `reckon status` lists those that it has", stream)
 	case err != nil:
 		return had, fmt.Errorf("count what the stream %s has: %w", stream, err)
 	case had.Replay != 0:
-		return had, refuse("replay %d is still running; stop it with `reckon replay cancel %[1]d`", had.Replay)
+		return had, model.Refuse("replay %d is still running; stop it with `reckon replay cancel %[1]d`", had.Replay)
 	}
 	return had, nil
 }
@@ -123,7 +119,7 @@ func awaitIntake(ctx context.Context, db *store.DB, stream string) (streams.Cont
 			return had, err
 		}
 		if time.Since(start) > patience {
-			return had, refuse("a worker still takes the messages of the stream %s from its broker; "+
+			return had, model.Refuse("a worker still takes the messages of the stream %s from its broker; "+
 				"restart it with a config that lacks the stream", stream)
 		}
 		if err := wait.For(ctx, time.Second); err != nil {

@@ -8,7 +8,6 @@ package erase
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"reckon/internal/model"
@@ -37,10 +36,6 @@ type Request struct {
 	model.Signature
 }
 
-func refuse(format string, args ...any) error {
-	return model.RefusedError{Cause: fmt.Errorf(format, args...)}
-}
-
 // errDryRun rolls the transaction back. Doing the work is the one sure way to know what it comes to.
 var errDryRun = errors.New("dry run")
 
@@ -49,7 +44,7 @@ var errDryRun = errors.New("dry run")
 func Run(ctx context.Context, db *store.DB, request Request) (Plan, error) {
 	request.Seqs = slices.Compact(slices.Sorted(slices.Values(request.Seqs)))
 	if count := len(request.Seqs); count == 0 || count > mostMessages {
-		return Plan{}, refuse("one erasure takes from 1 to %d messages, and these are %d; erase them in parts",
+		return Plan{}, model.Refuse("one erasure takes from 1 to %d messages, and these are %d; erase them in parts",
 			mostMessages, count)
 	}
 	if _, err := db.Rules().Current(ctx, request.Stream); err != nil {

@@ -99,9 +99,9 @@ func (e *eraser) lock(ctx context.Context) error {
 	case err != nil:
 		return err
 	case o.Replay != 0:
-		return refuse("replay %d is still running; wait for it, or cancel it", o.Replay)
+		return model.Refuse("replay %d is still running; wait for it, or cancel it", o.Replay)
 	case o.OldWorker != "":
-		return refuse("the worker on %s is of an older release, which knows no erased messages; upgrade it first",
+		return model.Refuse("the worker on %s is of an older release, which knows no erased messages; upgrade it first",
 			o.OldWorker)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"reckon/internal/model"
 	"reckon/internal/store/archive"
 	"reckon/internal/store/cold"
 	"reckon/internal/store/facts"
@@ -35,7 +36,7 @@ func (e *eraser) takePart(ctx context.Context, seqs []int64) (rest []int64, err 
 	block, err := e.desk.Recall(ctx, e.tx, e.Stream, seqs[0], true)
 	switch {
 	case errors.Is(err, cold.ErrDeskFull):
-		return nil, refuse("these messages lie in more than %d cold files; erase them in parts", mostFiles)
+		return nil, model.Refuse("these messages lie in more than %d cold files; erase them in parts", mostFiles)
 	case err != nil:
 	case block != nil:
 		entries, next = block.Range, block.NextSeq
@@ -70,10 +71,10 @@ func (e *eraser) finishedBatch(ctx context.Context, seq int64) (ledger.Batch, er
 		_, err = archive.Find(ctx, e.tx, e.Stream, seq)
 	}
 	if errors.Is(err, pg.ErrNotFound) {
-		return ledger.Batch{}, refuse("the stream %s has no message with seq %d, so nothing was erased", e.Stream, seq)
+		return ledger.Batch{}, model.Refuse("the stream %s has no message with seq %d, so nothing was erased", e.Stream, seq)
 	}
 	return ledger.Batch{}, cmp.Or(err,
-		refuse("seq %d is still in flight, so nothing was erased; try again once a worker has read it", seq))
+		model.Refuse("seq %d is still in flight, so nothing was erased; try again once a worker has read it", seq))
 }
 
 func (e *eraser) addMessage(ctx context.Context, seq int64, block *cold.Recalled, entries *ledger.Range) (err error) {

@@ -79,10 +79,6 @@ func (r Request) check() error {
 	return nil
 }
 
-func refuse(format string, args ...any) error {
-	return model.RefusedError{Cause: fmt.Errorf(format, args...)}
-}
-
 // side is what one of the two names stands for now.
 type side struct {
 	exists  bool
@@ -140,7 +136,7 @@ func (p Plan) checkObstacles(ctx context.Context, n names.Names) error {
 	case err != nil:
 		return err
 	case o.Replay != 0 && (p.Merged || p.Device == "" && o.ReplayDevice == p.Old):
-		return refuse("replay %d is still running; wait for it, or cancel it", o.Replay)
+		return model.Refuse("replay %d is still running; wait for it, or cancel it", o.Replay)
 	}
 	return o.RequireNewWorkers()
 }
@@ -160,7 +156,7 @@ func (p *Plan) pairSignals(ctx context.Context, n names.Names, from, to []names.
 		p.touched = append(p.touched, old)
 		if heir, found := taken[next.Name]; found {
 			if old.Unit != "" && heir.Unit != "" && old.Unit != heir.Unit {
-				return refuse("the signal %q of device %q is in %q, but %q of device %q is in %q, and a merge would mix them "+
+				return model.Refuse("the signal %q of device %q is in %q, but %q of device %q is in %q, and a merge would mix them "+
 					"for good; give both the same unit in their routes and replay, or keep them under two names",
 					old.Name, old.Device, old.Unit, heir.Name, heir.Device, heir.Unit)
 			}

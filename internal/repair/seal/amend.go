@@ -2,7 +2,6 @@ package seal
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -36,8 +35,8 @@ func Amend(ctx context.Context, tx pg.Tx, stream string) (*Amendment, error) {
 }
 
 func notAsSealed(what string, args ...any) error {
-	return model.RefusedError{Cause: fmt.Errorf(what+", and this would seal the change as good; "+
-		"see `reckon verify`, and mend that first", args...)}
+	return model.Refuse(what+", and this would seal the change as good; "+
+		"see `reckon verify`, and mend that first", args...)
 }
 
 // Rename notes that signals which have the names before will have those after.

@@ -4,7 +4,6 @@ package names
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -110,7 +109,7 @@ func (o Obstacles) RequireNewWorkers() error {
 	if o.OldWorker == "" {
 		return nil
 	}
-	return model.RefusedError{Cause: fmt.Errorf(
+	return model.Refuse(
 		"the worker on %s is of an older release, and would go on writing under the old names; upgrade it first",
-		o.OldWorker)}
+		o.OldWorker)
 }

@@ -75,7 +75,7 @@ func recordSilence(v *visit) error {
 	device := v.form.Get("device")
 	if device != "" {
 		if err := v.operator().CheckDevices(v.ctx, v.Stream, device); errors.Is(err, pg.ErrNotFound) {
-			return refuse("the stream has no device %.100q; "+
+			return model.Refuse("the stream has no device %.100q; "+
 				"copy its name from the list of devices, or leave it empty to silence the stream", device)
 		} else if err != nil {
 			return err
@@ -83,7 +83,7 @@ func recordSilence(v *visit) error {
 	}
 	length, err := rules.ParseDuration(v.Param("for"))
 	if err != nil {
-		return refuse("%.40q is no length of time; write one such as 90m, 8h or 3d", v.Param("for"))
+		return model.Refuse("%.40q is no length of time; write one such as 90m, 8h or 3d", v.Param("for"))
 	}
 	silence := act.SilenceRequest{
 		Stream: v.Stream, Device: device, Reason: v.Param("reason"), Length: time.Duration(length),

@@ -54,7 +54,7 @@ func (v *visit) date() (time.Time, error) {
 	date, err := time.Parse(time.DateOnly, cmp.Or(v.Param("day"), today))
 	if err != nil || date.Year() < 1970 {
 		date, _ = time.Parse(time.DateOnly, today)
-		err = refuse("the day %.40q is not a date from 1970 on; write it as %s", v.Param("day"), today)
+		err = model.Refuse("the day %.40q is not a date from 1970 on; write it as %s", v.Param("day"), today)
 	}
 	return date.Add(day / 2), err
 }

@@ -24,7 +24,7 @@ func downloadReadings(v *visit) error {
 		return err
 	}
 	if v.Complaint != "" {
-		return refuse("%s", v.Complaint)
+		return model.Refuse("%s", v.Complaint)
 	}
 	request := export.Request{
 		Selection: v.DB.Series().Of(signals...), Format: export.CSV, ByteOrderMark: true, Zone: v.zone,

@@ -21,7 +21,7 @@ func eraseMessage(v *visit) error {
 		// The message's page says so, for as long as it lasts.
 		return v.redirect(v.Link(message))
 	case err != nil && errors.Is(v.ctx.Err(), context.DeadlineExceeded):
-		return refuse("that took too long for a page; the message's own page says whether it was erased, " +
+		return model.Refuse("that took too long for a page; the message's own page says whether it was erased, " +
 			"and `reckon erase` has no such limit")
 	case err != nil:
 		return v.again(err, showTrace, v.Link(message))

@@ -3,7 +3,6 @@ package console
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 
 	"reckon/internal/act"
@@ -16,11 +15,6 @@ import (
 	"reckon/internal/web/server"
 )
 
-// refuse says in a sentence why the console cannot act on some input, and how to correct it.
-func refuse(format string, args ...any) error {
-	return model.RefusedError{Cause: fmt.Errorf(format, args...)}
-}
-
 // except returns nil for an error that is harmless, and any other error as it is.
 func except(err, harmless error) error {
 	if errors.Is(err, harmless) {
@@ -32,26 +26,26 @@ func except(err, harmless error) error {
 // reword gives a refused replay its next step in the words of the console's forms. Other errors stay as they are.
 func reword(err error) error {
 	if e, ok := errors.AsType[replay.ExpiredError](err); ok {
-		return refuse("%d of the range's messages have expired, so their facts cannot be rebuilt; start at seq %d, "+
+		return model.Refuse("%d of the range's messages have expired, so their facts cannot be rebuilt; start at seq %d, "+
 			`where the archive starts, or tick "Even if part has expired"`, e.Expired, e.RetainedSeq)
 	}
 	if e, ok := errors.AsType[replay.DroppedError](err); ok {
-		return refuse("retention has dropped facts of seq %d, and the hourly rollups that count them could not be made "+
+		return model.Refuse("retention has dropped facts of seq %d, and the hourly rollups that count them could not be made "+
 			`right again; select other messages, or tick "Even if part has expired" to leave such messages out`, e.Seq)
 	}
 	if e, ok := errors.AsType[replay.BusyError](err); ok {
-		return refuse("replay %d is still running; wait for it, or cancel it on its page under Replays", e.Running.ID)
+		return model.Refuse("replay %d is still running; wait for it, or cancel it on its page under Replays", e.Running.ID)
 	}
 	if e, ok := errors.AsType[replay.TopicError](err); ok {
-		return refuse("the topic is not an MQTT filter: %w", e.Cause)
+		return model.Refuse("the topic is not an MQTT filter: %w", e.Cause)
 	}
 	switch {
 	case errors.As(err, new(act.OtherRulesError)):
-		return refuse("%w since this preview; preview the replay again", err)
+		return model.Refuse("%w since this preview; preview the replay again", err)
 	case errors.Is(err, replay.ErrNothingSelected):
-		return refuse(`say what to replay: give a range or a topic, or tick "Only open dead letters" or "Everything"`)
+		return model.Refuse(`say what to replay: give a range or a topic, or tick "Only open dead letters" or "Everything"`)
 	case errors.Is(err, replay.ErrEmptyRange):
-		return refuse(`"From seq" is not below "Up to seq"; %w`, replay.ErrEmptyRange)
+		return model.Refuse(`"From seq" is not below "Up to seq"; %w`, replay.ErrEmptyRange)
 	}
 	return err
 }

@@ -33,14 +33,14 @@ func (p *params) parseForm(w http.ResponseWriter, r *http.Request) error {
 	r.Body = http.MaxBytesReader(w, r.Body, largestForm)
 	err := r.ParseForm()
 	if p.form = r.Form; err != nil {
-		return refuse("the form is garbled or above 4 MiB; send less")
+		return model.Refuse("the form is garbled or above 4 MiB; send less")
 	}
 	texts := []string{r.URL.Path}
 	for _, values := range r.Form {
 		texts = append(texts, values...)
 	}
 	if text := strings.Join(texts, " "); !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return refuse("the address or the form holds bytes that are not text; write it in UTF-8, without NUL")
+		return model.Refuse("the address or the form holds bytes that are not text; write it in UTF-8, without NUL")
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ func beginPreview(v *visit) (id string, err error) {
 		All: v.Param("all") != "", Partial: v.Param("partial") != "",
 	}
 	if v.Complaint != "" {
-		return "", refuse("a seq is a whole number from 0; write it in digits only")
+		return "", model.Refuse("a seq is a whole number from 0; write it in digits only")
 	}
 	request := replays.Request{Stream: v.Stream, Selection: wanted}
 	// Planning finds a bad selection at once, rather than on the preview's page.
@@ -49,7 +49,7 @@ func beginPreview(v *visit) (id string, err error) {
 	})
 }
 
-var errPreviewGone = refuse("this preview is no longer here, since each is kept for a day; preview the replay again")
+var errPreviewGone = model.Refuse("this preview is no longer here, since each is kept for a day; preview the replay again")
 
 func showPreview(v *visit) error {
 	preview, err := v.previews().Find(v.ctx, v.r.PathValue("job"))
@@ -70,7 +70,7 @@ func startReplay(v *visit) error {
 	}
 	preview := found.Result
 	if preview.NextSeq <= preview.FirstSeq {
-		return refuse("the preview found no message, so there is nothing to replay; select others under Replays")
+		return model.Refuse("the preview found no message, so there is nothing to replay; select others under Replays")
 	}
 	request := act.ReplayRequest{
 		Request: preview.Request, Temporal: v.Temporal,

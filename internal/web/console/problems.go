@@ -189,7 +189,7 @@ func dismiss(v *visit, found []problems.Problem, then string) error {
 	if letters, next := v.number("seen"), v.number("before"); letters != nil && next != nil {
 		seen = &problems.Seen{DeadLetters: *letters, NextSeq: *next}
 	} else if v.Param("seen")+v.Param("before") != "" {
-		return refuse("the form is garbled; send it again from here")
+		return model.Refuse("the form is garbled; send it again from here")
 	}
 	// Dismissing millions of dead letters may take longer than a page is allowed to.
 	done, err := v.operator().Dismiss(v.r.Context(), found, seen, v.Param("reason"))
@@ -197,7 +197,7 @@ func dismiss(v *visit, found []problems.Problem, then string) error {
 	case errors.Is(err, problems.ErrNothingOpen):
 		return v.redirect(v.Link(then, "done", "none-open"))
 	case errors.Is(err, problems.ErrMoreThanSeen):
-		return refuse("nothing was dismissed, since %w; look at them, and dismiss again", err)
+		return model.Refuse("nothing was dismissed, since %w; look at them, and dismiss again", err)
 	}
 	return v.redirectUnless(err, v.Link(then, "done", "dismissed", "count", problems.Closed(done)))
 }

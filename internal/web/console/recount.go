@@ -3,6 +3,7 @@ package console
 import (
 	"context"
 
+	"reckon/internal/model"
 	"reckon/internal/store/books"
 	"reckon/internal/web/console/job"
 )
@@ -20,7 +21,7 @@ func (v *visit) recounts() job.List[recountResult] {
 func startRecount(v *visit) error {
 	window := v.booksRange().Window
 	if v.Complaint != "" {
-		return refuse("%s", v.Complaint)
+		return model.Refuse("%s", v.Complaint)
 	}
 	id, err := v.recounts().Start(v.ctx, v.linkWithin(window, ""), func(ctx context.Context) (r recountResult, err error) {
 		if r.Recount, err = v.operator().Recount(ctx, v.Stream, window, true); err != nil {

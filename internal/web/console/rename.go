@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"reckon/internal/model"
 	"reckon/internal/repair/rename"
 	"reckon/internal/store/names"
 	"reckon/internal/store/pg"
@@ -48,7 +49,7 @@ func renameOrConfirm(v *visit, request rename.Request, page mergePage) error {
 	case err != nil && errors.Is(v.ctx.Err(), context.DeadlineExceeded):
 		// The form's page is shown again, and the time for a page has run out.
 		v.ctx = v.r.Context()
-		return refuse("that took too long for a page, and was given up; `reckon rename` has no such limit")
+		return model.Refuse("that took too long for a page, and was given up; `reckon rename` has no such limit")
 	}
 	device, done := request.Device, "renamed"
 	if device == "" {

@@ -30,7 +30,7 @@ func parseWindow(from, to string, now time.Time) (window model.Window, err error
 		window.To = endOf(from, window.From.In(now.Location()))
 	}
 	if err == nil && !window.To.After(window.From) {
-		err = refuse("the range ends before it starts; give a later end")
+		err = model.Refuse("the range ends before it starts; give a later end")
 	}
 	if err != nil {
 		return model.Window{}, err
@@ -72,7 +72,7 @@ func parseStart(text string, now time.Time) (instant time.Time, err error) {
 		instant, err = timearg.Instant(text, now.Location())
 	}
 	if errors.Is(err, timearg.ErrNotATime) {
-		return instant, refuse("the start %.60q is not a time; write one such as 22:00 or 2026-03-02 22:00", text)
+		return instant, model.Refuse("the start %.60q is not a time; write one such as 22:00 or 2026-03-02 22:00", text)
 	}
 	return instant, wordTimeError(text, err)
 }
@@ -82,7 +82,7 @@ func wordTimeError(text string, err error) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, timearg.ErrNotATime):
-		return refuse("%.60q is not a time; write one such as 13:18 or 2026-03-02 06:00, or an age such as 90m", text)
+		return model.Refuse("%.60q is not a time; write one such as 13:18 or 2026-03-02 06:00, or an age such as 90m", text)
 	}
 	return model.RefusedError{Cause: err}
 }
