@@ -5,9 +5,8 @@
 EXTENDED = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build extended' .)))
 COMMUNITY = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build community' .)))
 ON_TIMESCALE = ./internal/store/... ./internal/pipeline/... ./internal/repair/...
-# These packages run goroutines that share state. The tests of RACED_WORKERS, in e2e, start the worker itself.
-CONCURRENT = ./internal/mqtt/... ./internal/pipeline ./internal/store/facts ./internal/store/pg ./internal/web \
-	./internal/web/api ./internal/web/console ./starter
+# The packages that start goroutines or take locks. The tests of RACED_WORKERS, in e2e, start the worker itself.
+CONCURRENT = $(sort $(dir $(shell grep -rlE --include='*.go' --exclude='*_test.go' '/sync/|"sync|go func' .)))
 RACED_WORKERS = AMixOfMessages|ManyWriters|ManyStreamsAre|SchedulesTurnTrouble|ApplyReaches|SIGTERM|RepairFrom
 
 BENCH = Drain

@@ -63,8 +63,8 @@ func (c Cold) requireErased(ctx context.Context, q pg.Querier, stream string) er
 	if err != nil || len(unfinished) == 0 {
 		return err
 	}
-	return model.Refuse("an erasure is not finished, so its text may still be in a cold file that would stay; finish it with "+
-		"`reckon erase %d --stream %s --reason TEXT`, using a config that still has the stream",
+	return model.Refuse("an erasure is not finished, so its text may still be in a cold file that would stay; "+
+		"finish it with `reckon erase %d --stream %s --reason TEXT`, using a config that still has the stream",
 		unfinished[0].Seqs[0], stream)
 }
 

@@ -156,8 +156,8 @@ func (p *Plan) pairSignals(ctx context.Context, n names.Names, from, to []names.
 		p.touched = append(p.touched, old)
 		if heir, found := taken[next.Name]; found {
 			if old.Unit != "" && heir.Unit != "" && old.Unit != heir.Unit {
-				return model.Refuse("the signal %q of device %q is in %q, but %q of device %q is in %q, and a merge would mix them "+
-					"for good; give both the same unit in their routes and replay, or keep them under two names",
+				return model.Refuse("the signal %q of device %q is in %q, but %q of device %q is in %q, and a merge would "+
+					"mix them for good; give both the same unit in their routes and replay, or keep them under two names",
 					old.Name, old.Device, old.Unit, heir.Name, heir.Device, heir.Unit)
 			}
 			move, err := n.Cheaper(ctx, old, heir)

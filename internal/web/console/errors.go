@@ -30,8 +30,8 @@ func reword(err error) error {
 			`where the archive starts, or tick "Even if part has expired"`, e.Expired, e.RetainedSeq)
 	}
 	if e, ok := errors.AsType[replay.DroppedError](err); ok {
-		return model.Refuse("retention has dropped facts of seq %d, and the hourly rollups that count them could not be made "+
-			`right again; select other messages, or tick "Even if part has expired" to leave such messages out`, e.Seq)
+		return model.Refuse("retention has dropped facts of seq %d, and the hourly rollups that count them could not be "+
+			`made right again; select other messages, or tick "Even if part has expired" to leave such messages out`, e.Seq)
 	}
 	if e, ok := errors.AsType[replay.BusyError](err); ok {
 		return model.Refuse("replay %d is still running; wait for it, or cancel it on its page under Replays", e.Running.ID)

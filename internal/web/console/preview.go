@@ -49,7 +49,8 @@ func beginPreview(v *visit) (id string, err error) {
 	})
 }
 
-var errPreviewGone = model.Refuse("this preview is no longer here, since each is kept for a day; preview the replay again")
+var errPreviewGone = model.Refuse(
+	"this preview is no longer here, since each is kept for a day; preview the replay again")
 
 func showPreview(v *visit) error {
 	preview, err := v.previews().Find(v.ctx, v.r.PathValue("job"))
