@@ -152,6 +152,21 @@ func TestAReplayDoesNotBlessAChangeBesideIt(t *testing.T) {
 	s.passes()
 }
 
+func TestRollupsFollowAWriteOffOfFactsWhoseMessagesHaveExpired(t *testing.T) {
+	s := twoRooms(t)
+	rolledUp := func() int64 {
+		_, err := s.Rollups(plant).CatchUp(t.Context(), time.Minute)
+		require.NoError(t, err)
+		return s.Int(`SELECT sum(count)::bigint FROM reckon.rollups`)
+	}
+	require.EqualValues(t, 8, rolledUp())
+	require.EqualValues(t, 8, s.expire().Messages)
+	s.Exec(`DELETE FROM reckon.facts WHERE seq IN (1, 6, 7)`)
+	s.writeOff(true)
+	assert.EqualValues(t, 5, rolledUp(), "or the holes would close once retention drops the facts")
+	s.passes()
+}
+
 func TestRetentionDoesNotHideAChange(t *testing.T) {
 	s := twoRooms(t)
 	s.seal()

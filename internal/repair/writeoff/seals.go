@@ -9,6 +9,7 @@ import (
 	"reckon/internal/repair/seal"
 	"reckon/internal/store/books"
 	"reckon/internal/store/pg"
+	"reckon/internal/store/rollups"
 	"reckon/internal/store/seals"
 )
 
@@ -44,6 +45,10 @@ func (r *writeOffRun) accept(ctx context.Context, tx pg.Tx, loss seal.Loss) (id 
 	if loss.OnlyFacts && !r.Results {
 		r.mendable += loss.Messages
 		return 0, false, nil
+	}
+	seqs := model.SeqRange{First: loss.FirstSeq, Next: loss.NextSeq}
+	if err := rollups.DoubtHours(ctx, tx, r.Stream, seqs, loss.Window); err != nil {
+		return 0, false, err
 	}
 	err = r.record(ctx, tx, books.ChangedSinceSeal, loss.Messages, nil, loss.Window.From, loss.Window.To.Add(-time.Minute))
 	return r.done[slices.IndexFunc(r.done, func(w books.WriteOff) bool { return w.Kind == books.ChangedSinceSeal })].ID,

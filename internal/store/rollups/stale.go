@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"reckon/internal/model"
 	"reckon/internal/store/pg"
 )
 
@@ -44,6 +45,16 @@ func DoubtBatch(ctx context.Context, tx pg.Tx, stream string, id int64) error {
 		FROM reckon.streams s JOIN reckon.batches b ON b.stream = s.name, unnest(b.fact_times) days, reckon.signal_hours h
 		WHERE s.name = $1 AND b.id = $2 AND h.stream_id = s.id AND h.hour >= lower(days) AND h.hour < upper(days)
 			AND h.live_seq < b.next_seq AND h.last_seq >= b.first_seq`, stream, id)
+	return err
+}
+
+// DoubtHours is DoubtBatch for a loss that only a seal shows: that of some messages' facts, within whole hours.
+func DoubtHours(ctx context.Context, tx pg.Tx, stream string, seqs model.SeqRange, hours model.Window) error {
+	_, err := tx.Exec(ctx, `
+		INSERT INTO reckon.stale_hours (stream_id, signal_id, hour, facts)
+		SELECT s.id, h.signal_id, h.hour, 0 FROM reckon.streams s JOIN reckon.signal_hours h ON h.stream_id = s.id
+		WHERE s.name = $1 AND h.hour >= $2 AND h.hour < $3 AND h.last_seq >= $4 AND h.live_seq < $5`,
+		stream, hours.From, hours.To, seqs.First, seqs.Next)
 	return err
 }
 
