@@ -57,6 +57,26 @@ func TestARowThatDiffersIsReportedAndKept(t *testing.T) {
 	assert.EqualValues(t, 3, mustRun(t, plan).Added)
 }
 
+func TestARowIsKnownHoweverTheExportWritesIt(t *testing.T) {
+	t.Parallel()
+	rig := pipelinetest.New(t, "{}")
+	mustRun(t, mustCheck(t, targetOf(rig), `time,a,b,note
+2026-03-01T10:00Z,21.50,7.0,"x"",y"
+2026-03-01T10:01Z,1,2,z
+2026-03-01T10:02Z,10,2,z
+2026-03-01T10:03Z,1.5e10,2,z
+2026-03-01T10:04Z,1,2,"1.0,x"
+`))
+	plan := mustCheck(t, targetOf(rig), `note,time,b,a
+"x"",y",2026-03-01T10:00Z,7,21.5
+z,2026-03-01T10:01Z,1,2
+z,2026-03-01T10:02Z,2,1
+z,2026-03-01T10:03Z,2,1.5e1
+"1,x",2026-03-01T10:04Z,2,1
+`)
+	assert.Equal(t, Overlap{Shared: 1, Differing: Rows{4, []int{3, 4, 5, 6}}}, plan.Overlap)
+}
+
 func TestOverlappingExportsAtOnceDoubleNothing(t *testing.T) {
 	t.Parallel()
 	rig := pipelinetest.New(t, "{}")

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"fmt"
@@ -23,11 +24,37 @@ const rowPrintBytes = 16
 
 // RowPrintOf returns the fingerprint of a message that has an envelope time.
 func RowPrintOf(m *model.Message) RowPrint {
-	p := RowPrint{m.ClientTS, xxhash.Sum64(m.Payload) &^ 1}
 	if code, _ := model.BadRowOf(m.Payload); code != "" {
-		p.Payload |= 1
+		return RowPrint{m.ClientTS, xxhash.Sum64(m.Payload) | 1}
 	}
-	return p
+	return RowPrint{m.ClientTS, hashCells(m.Payload) &^ 1}
+}
+
+// hashCells hashes a row's payload, which is a flat JSON object. It adds up the hashes of the members, so that an
+// export with its columns in another order gives the same.
+func hashCells(payload []byte) (sum uint64) {
+	members := bytes.TrimSuffix(bytes.TrimPrefix(payload, []byte("{")), []byte("}"))
+	start, quoted := 0, false
+	for i := 0; i < len(members); i++ {
+		switch c := members[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case c == ',' && !quoted:
+			sum += xxhash.Sum64(withoutTrailingZeros(members[start:i]))
+			start = i + 1
+		}
+	}
+	return sum + xxhash.Sum64(withoutTrailingZeros(members[start:]))
+}
+
+// withoutTrailingZeros makes "a":21.5 of "a":21.50, as a spreadsheet does that saves the file again.
+func withoutTrailingZeros(member []byte) []byte {
+	if !bytes.HasSuffix(bytes.TrimRight(member, "0123456789"), []byte(".")) {
+		return member
+	}
+	return bytes.TrimSuffix(bytes.TrimRight(member, "0"), []byte("."))
 }
 
 // IsBadRow reports whether the row could not be read, so that its time is only its neighbour's.
