@@ -53,6 +53,9 @@ func TestTablesOfOtherShapes(t *testing.T) {
 		"a date and parts": {
 			"date,h,m,kW\n2026-03-16,8,0,4.5\n2026-03-16,8,30,12\n", Options{DateColumn: "date", TimeColumn: "2,3"},
 		},
+		"a date and named parts": {
+			"Date,Hour,Minute,kW\n2026-03-16,8,0,4.5\n2026-03-16,8,30,12\n", Options{DateColumn: "1"},
+		},
 		"comments": {
 			"# made by \"X\ntime,kW\n# a,b,c\n2026-03-16 08:00,4.5\n#2026-03-16 08:15,9\n2026-03-16 08:30,12\n",
 			Options{Comment: "#"},
@@ -111,6 +114,10 @@ func TestTimesAtTheEdgesOfADay(t *testing.T) {
 		{attempt{"time,a\n2026031622,1\n", Options{TimeFormat: "%Y%m%d%H"}}, "03-16 22:00"},
 		{attempt{file: "year,month,day,hour,a\n2026,3,16,24,1\n"}, "03-17 00:00"},
 		{attempt{file: "year,month,day,a\n2026,3,16,1\n"}, "03-16 00:00"},
+		{
+			attempt{file: "date,hours\n2026-03-16,8\n2026-03-16,7\n"},
+			`03-16 00:00 {"hours":8}, 03-16 00:00 {"hours":7}`,
+		},
 		{attempt{file: "time,a\n2026-03-16T06:00-07:00,1\n"}, "03-16 13:00"},
 		{attempt{file: "time,a\n2026-03-16 06:00:00-07:00,1\n"}, "03-16 13:00"},
 	} {
@@ -157,6 +164,10 @@ func TestAStopNamesTheFlagThatHelps(t *testing.T) {
 		{attempt{file: start + "#2026-03-16 08:01,2\n2026-03-16 08:02,3"}, "line 3: .*--comment '#'"},
 		{attempt{file: start + "2026-47-00 08:01,2"}, "line 3: .*--keep-bad-rows"},
 		{attempt{"time,a\n2026-03-16 08:00,1,2", Options{KeepBadRows: true}}, "no row can be read"},
+		{attempt{start + "time,b\n2026-03-16 08:01,2", Options{KeepBadRows: true}}, "line 3: .*--header-row 3"},
+		{attempt{start + "b,Time,a\n2,2026-03-16 08:01,", Options{KeepBadRows: true, HeaderRow: 1}}, "--header-row 3"},
+		{attempt{file: start + "time,b\n2026-03-16 08:01,2"}, "line 3: .*--last-line 2.*--header-row 3"},
+		{attempt{file: "Date,Hour,a\n2026-03-16,1,1\n2026-03-16,2,1"}, `"Hour".*--date-column 1.*--time-column 1`},
 		{attempt{file: "day;06:00;12:00;18:00\n16.03.2026;1;2;3"}, "line 1: .*--day-per-row"},
 		{attempt{"day;18:00;00:00;06:00\n16.03.2026;1;2;3", Options{DayPerRow: "a"}}, "its day is not clear"},
 		{attempt{start, Options{DayPerRow: "a"}}, "--columns"},

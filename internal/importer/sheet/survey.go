@@ -30,7 +30,7 @@ func (t *Table) survey() error {
 	s := surveyor{Table: t}
 	passed, err := t.body.each("surveying", s.add, func(row csvfile.Row, _ model.Code) error {
 		s.bad.add(row.Line, row.Text)
-		return nil
+		return s.refuseOtherHeader(row)
 	})
 	switch {
 	case err != nil:
@@ -109,7 +109,24 @@ func (s *surveyor) addTime(row csvfile.Row) error {
 	return s.orders.add(&stamp, row, &s.timing)
 }
 
+// refuseOtherHeader stops at a bad row that names the time's column. Keeping it as a dead letter would store the rows
+// below it under the first header's names.
+func (s *surveyor) refuseOtherHeader(row csvfile.Row) error {
+	namesTime := slices.ContainsFunc(row.Cells, func(text string) bool {
+		return slices.ContainsFunc(s.TimeColumns, func(name string) bool { return strings.EqualFold(cleanName(text), name) })
+	})
+	if !namesTime || len(trimEmpty(row.Cells)) < 2 || s.rows == 0 {
+		return nil
+	}
+	return textfile.Errorf(row.Line, "%.60q is a header with other columns than the first; "+
+		"import the rows above it with --last-line %d, and those below it with --header-row %d",
+		row.Text, row.Line-1, row.Line)
+}
+
 func (s *surveyor) unreadableTime(row csvfile.Row) error {
+	if err := s.refuseOtherHeader(row); err != nil {
+		return err
+	}
 	text, where := s.timing.text(row), strings.Join(s.TimeColumns, " and ")
 	switch shape := cell.ShapeOf(text); {
 	case text == "":

@@ -30,7 +30,9 @@ func (t *timing) findColumns(h header, o Options) (err error) {
 	case t.time == noColumn && t.date != noColumn:
 		t.time, err = found.one(clock, "time of day", "--time-column")
 	case t.time == noColumn:
-		t.time, err = found.guess()
+		if t.time, err = found.guess(); err == nil {
+			err = found.refuseHourApart(h, t.time)
+		}
 	}
 	if err == nil && t.date == noColumn && (found.kinds[t.time] == clock || t.clockParts != nil) {
 		t.date, err = found.one(date, "date", "--date-column")

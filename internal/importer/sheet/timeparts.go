@@ -3,6 +3,7 @@ package sheet
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"reckon/internal/importer/csvfile"
@@ -102,6 +103,28 @@ func (t *timing) takeFlags(c timeColumns, o Options) error {
 // isHourName leaves out the words that also mean a time of day.
 func isHourName(name string) bool {
 	return timeNameOf(name) == notTime && slices.Contains(strings.Fields(clockPartNames[0]), strings.ToLower(name))
+}
+
+// refuseHourApart stops where rows share a date and have a column called hour, since all would be at midnight.
+// That column is not taken unasked, because some files count a day's hours from 1.
+func (c timeColumns) refuseHourApart(h header, dates int) error {
+	parts := c.parts(clockPartNames)
+	// A column called hours more likely says how long something ran.
+	if c.kinds[dates] != date || len(parts) == 0 || strings.EqualFold(c.names[parts[0]], "hours") {
+		return nil
+	}
+	hours, repeated := parts[0], false
+	for i, row := range h.data {
+		if hour, err := strconv.Atoi(row.text(hours)); err != nil || hour > 24 {
+			return nil
+		}
+		repeated = repeated || i > 0 && row.text(dates) == h.data[i-1].text(dates)
+	}
+	if !repeated {
+		return nil
+	}
+	return fmt.Errorf("%.60q has no time of day, and %.60q seems to hold the hour; add --date-column %d to join them, "+
+		"or --time-column %[3]d to put each row at midnight", c.names[dates], c.names[hours], dates+1)
 }
 
 func joinCells(row csvfile.Row, columns []int, joint string) string {
