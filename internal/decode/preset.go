@@ -173,8 +173,10 @@ func (x *recordReader) startPreset() bool {
 // has a number in the device's count.
 func readFrame(x *recordReader, document tape.Node) {
 	t, p := x.tape, x.route.preset
+	decoded := t.Find(document, p.keys.Value)
+	nothingDecoded := x.isEmpty(decoded) || t.Kind(decoded) == tape.Object && t.First(decoded) == tape.None
 	if t.Kind(document) != tape.Object || x.route.own.Value != "" ||
-		!x.isEmpty(t.Find(document, p.rawPayload)) || !x.isEmpty(t.Find(document, p.keys.Value)) {
+		!x.isEmpty(t.Find(document, p.rawPayload)) || !nothingDecoded {
 		x.readRecords(document)
 		return
 	}

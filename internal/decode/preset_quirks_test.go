@@ -24,6 +24,7 @@ func TestPresetsSetAsideWhatHoldsNoReading(t *testing.T) {
 	assert.Len(t, r.Sightings, 1)
 	const up, device = "application/1/device/ab/event/up", `{"deviceInfo":{"deviceName":"d"},`
 	s.expect(up, device+`"data":"","object":null}`, "ignored")
+	s.expect(up, device+`"data":"","object":{}}`, "ignored")
 	s.expect(up, device+`"data":"AQ=="}`, "!missing_field")
 	s.expect(up, device+`"data":"AQ==","object":{"log":[{"cm":1},{"cm":2}]}}`, "d|cm=1 d|cm=2")
 	s.expect("a/events/rpc", `{"src":"s","params":{"switch:0":{"timer":null,"output":true}}}`, "s|switch:0.output=1")

@@ -73,6 +73,8 @@ func (x *recordReader) readMessage() {
 		x.refuseMessage(problem)
 		return
 	}
+	// Lines, or documents in a row, are spaced like the elements of an array.
+	x.series = series{}
 	for document := range x.tape.Children(tape.Root) {
 		switch x.fields.enter(document); {
 		case x.out.Overflow != nil:
@@ -84,6 +86,7 @@ func (x *recordReader) readMessage() {
 		default:
 			x.readRecords(document)
 		}
+		x.series.index++
 	}
 }
 
@@ -109,7 +112,6 @@ func (x *recordReader) readRecords(document tape.Node) {
 	case len(rt.records) == 0 && (t.AllObjects(document) || rt.Spacing > 0 && t.Kind(document) == tape.Array):
 		x.readList(document, "", x.readRecord)
 	case len(rt.records) == 0:
-		x.series = series{}
 		x.readRecord(document)
 	case x.holdsDocuments(document):
 		for inner := range t.Children(document) {

@@ -76,7 +76,10 @@ func TestSpacing(t *testing.T) {
 		`{"x":[1,2]}`, "value=1 value=2@0.25")
 	expectEach(t, everything(`records: "g.*", spacing: 1500ns`),
 		`{"ts":1750000000,"g":[1,2,3]}`, "value=1@0 value=2@1e-06 value=3@3e-06")
-	expectEach(t, everything(`spacing: 1s`), `[1,2]`, "value=1 value=2@1")
+	expectEach(t, everything(`spacing: 1s`), `[1,2]`, "value=1 value=2@1",
+		`{"ts":1749999990,"a":1}{"a":2}`, "a=1@-10 a=2@-9")
+	expectEach(t, everything(`format: csv, columns: [a], spacing: 1s`),
+		"1\n2,2\n3", "a=1 a=3@2 !invalid_payload", "4\n5", "a=4 a=5@1")
 }
 
 func TestSpacingCountsFromARecordsOwnTime(t *testing.T) {
@@ -116,6 +119,11 @@ func TestTimeTemplatesPeriodsAndFileTimes(t *testing.T) {
 	expectEach(t, "",
 		`{"ts":"2025-06-15 06:00-07:00","n":1}`, "!bad_timestamp", `{"ts":"2025-06-15T06:00-07:00","n":1}`, "n=1@-7600",
 		`{"ts":"2025-06-15 15:00-16:00","n":1}`, "n=1@-400~assumed_utc", `{"ts":133944735990000000,"n":1}`, "n=1@-1")
+	expectEach(t, everything(`timezone: Europe/Oslo`),
+		`{"ts":"2025-06-15 06:00-08:00","n":1}`, "n=1@-40000", `{"ts":"2025-06-15 08:00-12:00","n":1}`, "n=1@-32800",
+		`{"ts":"2025-06-15 00:00-06:00","n":1}`, "n=1@-61600", `{"ts":"2025-06-15 01:00-06:00","n":1}`, "n=1@-29200",
+		// This one arrives 400 s after the time with the offset.
+		`{"ts":"2025-06-15 06:00-09:00","n":1}`, "n=1@-400")
 	expectEach(t, everything(`time_layout: "%F %R%z"`), `{"ts":"2025-06-15 06:00-07:00","n":1}`, "n=1@-7600")
 	expectEach(t, everything(`time_unit: filetime`), `{"ts":"133944735995000009","n":1}`, "n=1@-0.5")
 

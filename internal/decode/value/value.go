@@ -168,7 +168,8 @@ func looksDecimal(text []byte) bool {
 
 func badValue(code model.Code, l tape.Leaf, signal string, asText bool) *fault.Fault {
 	format := "sent %s for %s, which is not valid UTF-8 or holds a NUL. " +
-		"If it uses another character set, set the route's encoding, such as windows-1252."
+		"If it uses another character set, set the route's encoding, such as windows-1252; " +
+		"if the payload is binary, set its format, such as bytes."
 	switch {
 	case code == model.EmptyValue:
 		format = "sent %s for %s, so there is no reading to store. " +
