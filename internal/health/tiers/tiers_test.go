@@ -52,8 +52,8 @@ func TestTiersSayWhatGrowsAndWhichSettingHelps(t *testing.T) {
 					Rollups: store.Holding{Bytes: 3e6, Rows: 1e4}, Batches: store.Holding{Bytes: 20e6, Rows: 4e4},
 					Minutes: store.Holding{Bytes: 4e5, Rows: 2e3},
 				},
-				volumes: []store.Volume{{Stream: "plant", Messages: 1e6, Facts: 2e6, Minutes: 720, Batches: 4e4,
-					HourlySignals: 100, Recent: 12 * time.Hour}}}.survey()
+				volumes: []store.Volume{{Stream: "plant", Messages: 2e6, Facts: 4e6, Minutes: 1440, Batches: 8e4,
+					HourlySignals: 100, Recent: day}}}.survey()
 			var said strings.Builder
 			for _, tier := range survey.InDatabase {
 				said.WriteString(tier.Text + " " + tier.NextStep + "\n")
@@ -90,17 +90,22 @@ func TestVolumesCountOnlyTheLastDay(t *testing.T) {
 	assert.Positive(t, min(held.Archive.Bytes, held.Rollups.Bytes, held.Batches.Bytes, held.Minutes.Bytes))
 }
 
-func TestAnImportIsNoSignOfARate(t *testing.T) {
-	t.Parallel()
-	rig := pipelinetest.New(t, `{}`)
-	rig.Send("oven", `1`)
-	daily := func() float64 {
-		volumes, err := rig.Examination().Volumes(t.Context())
-		require.NoError(t, err)
-		return volumes[0].Daily(1)
+func TestAYoungStreamIsGivenNoRate(t *testing.T) {
+	cfg, err := config.Parse("reckon.yaml", []byte(`streams: {old: {}, young: {}}`))
+	require.NoError(t, err)
+	old := store.Volume{Stream: "old", Messages: 1e6, Recent: day}
+	young := store.Volume{Stream: "young", Messages: 3e4, Facts: 6e4, Minutes: 1, Batches: 3, HourlySignals: 6,
+		Recent: time.Minute}
+
+	alone := tiers{cfg: cfg, volumes: []store.Volume{young}}.survey()
+	for _, tier := range append(alone.InDatabase, alone.Cold) {
+		assert.Zero(t, tier.Daily, tier.Name)
+		assert.NotRegexp(t, `about \d|nothing|not grow`, tier.Text+tier.NextStep)
 	}
-	assert.Greater(t, daily(), 24.0)
-	rig.Exec(`INSERT INTO reckon.import_log (stream, imported_at, imported_by, reason, file)
-		VALUES ('plant', now(), 'test', '', 'logger.csv')`)
-	assert.EqualValues(t, 1, daily())
+	assert.Contains(t, alone.InDatabase[1].NextStep, "set retention.facts for young")
+
+	both := tiers{cfg: cfg, volumes: []store.Volume{old, young}}.survey()
+	assert.Contains(t, both.InDatabase[0].Text, "about 340 MB is added a day")
+	require.Len(t, both.Remarks, 1)
+	assert.Contains(t, both.Remarks[0].Text, "leave out young")
 }
