@@ -72,3 +72,19 @@ func (s Series) ValuesAt(
 	})
 	return page, next, err
 }
+
+// DroppedAt returns the time before which retention has dropped facts, if that may have cost ValuesAt a reading: of a
+// dropped hour, only the first and the last are kept. Otherwise it is zero.
+func (s Series) DroppedAt(ctx context.Context, f Filter, at time.Time) (time.Time, error) {
+	var before *time.Time
+	err := s.DB.QueryRow(ctx, `
+		SELECT max(before) FROM reckon.fact_drops WHERE stream = $1 AND before > $4 AND EXISTS (
+			SELECT FROM reckon.dropped_hours
+			WHERE signal_id = ANY (ARRAY(SELECT id FROM reckon.signals WHERE `+matchesFilter+`))
+				AND hour = reckon.hour_of($4) AND (earliest).time < $4 AND (latest).time > $4)`,
+		f.Stream, f.Devices, f.Signals, at).Scan(&before)
+	if before == nil {
+		return time.Time{}, err
+	}
+	return *before, err
+}

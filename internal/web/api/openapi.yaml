@@ -405,7 +405,7 @@ components:
         next: {type: string, nullable: true, description: "The path and query of the following page, or null after the last."}
         dropped:
           type: object
-          description: Present if retention has dropped facts of the range.
+          description: Present if retention has dropped facts of the range, or the reading of a signal at `at`.
           required: [before, notice]
           additionalProperties: false
           properties:

@@ -37,6 +37,15 @@ type dropped struct {
 	Notice string    `json:"notice"`
 }
 
+// droppedBefore returns nil for the zero time.
+func droppedBefore(before time.Time) *dropped {
+	if before.IsZero() {
+		return nil
+	}
+	return &dropped{before.UTC(), fmt.Sprintf("retention has dropped facts from before %s, so the answer lacks them; "+
+		"readings with step=1h gives their rollups", before.UTC().Format(time.RFC3339))}
+}
+
 // step is a row of reckon.resample.
 type step struct {
 	Time     time.Time `json:"time"`
@@ -84,8 +93,14 @@ func (h *history) serve(keys []string, read func(context.Context, historyQuery) 
 
 func (h *history) latest(ctx context.Context, q historyQuery) (historyPage, error) {
 	values, next, err := h.db.Series().ValuesAt(ctx, q.Filter, q.at, q.after, q.count)
-	return historyPage{rows: len(values), Next: q.next(next, next.Signal == 0),
-		row: func(i int) ([]byte, error) { return json.Marshal(values[i]) }}, err
+	page := historyPage{rows: len(values), Next: q.next(next, next.Signal == 0),
+		row: func(i int) ([]byte, error) { return json.Marshal(values[i]) }}
+	if err != nil || q.at.IsZero() {
+		return page, err
+	}
+	before, err := h.db.Series().DroppedAt(ctx, q.Filter, q.at)
+	page.Dropped = droppedBefore(before)
+	return page, err
 }
 
 func (h *history) readings(ctx context.Context, q historyQuery) (page historyPage, err error) {
@@ -108,10 +123,7 @@ func (h *history) readings(ctx context.Context, q historyQuery) (page historyPag
 			Seq: &r.Seq, Unit: orNull(s.Unit)})
 	}}
 	before, err := selection.DroppedBefore(ctx, q.window)
-	if !before.IsZero() {
-		page.Dropped = &dropped{before.UTC(), fmt.Sprintf("retention has dropped facts from before %s, so the answer "+
-			"lacks them; step=1h gives their rollups", before.UTC().Format(time.RFC3339))}
-	}
+	page.Dropped = droppedBefore(before)
 	return page, err
 }
 

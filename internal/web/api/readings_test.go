@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"reckon/internal/repair/retention"
 )
 
 // follow reads every page from a path on, and gives some fields of each row.
@@ -68,5 +71,24 @@ func TestReadingsAndLatestComeInPages(t *testing.T) {
 	} {
 		a := s.get(path)
 		assert.Regexp(t, want, fmt.Sprint(a.status, " ", a.Error), path)
+	}
+}
+
+func TestLatestSaysWhenItLacksADroppedReading(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, `{}`)
+	s.Send("oven", `{"ts":"2026-03-02T10:10:00Z","temp":1}`, `{"ts":"2026-03-02T10:50:00Z","temp":2}`)
+	s.Send("kiln", `{"ts":"2026-03-02T09:00:00Z","temp":3}`)
+	_, err := s.Rollups("plant").CatchUp(t.Context(), time.Minute)
+	require.NoError(t, err)
+	s.ExpireAll()
+	_, err = retention.DropFacts(t.Context(), s.DB.DB, map[string]time.Duration{"plant": time.Hour}, time.Minute)
+	require.NoError(t, err)
+
+	const latest = "/v1/streams/plant/latest?"
+	assert.Equal(t, []string{`"kiln"`}, s.follow(latest+"at=2026-03-02T10:30Z", "device"))
+	assert.Contains(t, string(s.get(latest+"at=2026-03-02T10:30Z").body), `"dropped":{"before":`)
+	for _, whole := range []string{"", "at=2026-03-02T10:50Z", "at=2026-03-02T10:30Z&device=kiln"} {
+		assert.NotContains(t, string(s.get(latest+whole).body), "dropped", whole)
 	}
 }
