@@ -27,3 +27,19 @@ func TestRefillSaysWhatToDoAboutADamagedFile(t *testing.T) {
 	require.NoError(t, os.Rename(damaged, filepath.Join(t.TempDir(), "damaged")))
 	p.expect(0, "refill", "1 message in 1 cold file")
 }
+
+func TestAMessageThatNoFileHeldForARefillIsNotInFlight(t *testing.T) {
+	t.Parallel()
+	old, p := newWatchedPlant(t, ""), newWatchedPlant(t, "")
+	files := os.DirFS(old.UseColdFolder())
+	for _, payload := range []string{`{"temp":1}`, `{"temp":2}`} {
+		old.Send("kiln", payload)
+		old.ExpireAll()
+	}
+	folder := p.UseColdFolder()
+	require.NoError(t, os.CopyFS(folder, files))
+	require.NoError(t, os.Remove(filepath.Join(folder, "plant", "0000000000000000000.parquet")))
+
+	p.expect(0, "refill", "No file holds seq 0 to 0")
+	p.expect(0, "trace 0", "seq 0: expired")
+}

@@ -125,6 +125,10 @@ func (t *Trace) find(ctx context.Context, tx pg.Tx, desk *cold.Desk) error {
 		err = errors.Join(t.findFacts(ctx, tx), t.findLetters(ctx, tx))
 	}
 	switch {
+	case t.Batch == nil && t.Custody == archive.Expired:
+		// A refill found no file for it.
+		t.Outcome = Forgotten
+		return err
 	case err != nil || t.Batch == nil || t.Batch.State == ledger.Cut:
 		return err
 	case entry == nil:
