@@ -22,7 +22,9 @@ func Deposit(ctx context.Context, db *store.DB, s seals.Seal) error {
 	if s.Entries == 0 {
 		return nil
 	}
-	name := fmt.Sprintf("seals/%s-%.16s.txt", s.At.UTC().Format("2006/20060102T150405Z"), s.Hash)
+	// No stream's name starts with an underscore. A stream's folder must not be made here, since its absence shows
+	// that the storage is unmounted.
+	name := fmt.Sprintf("_seals/%s-%.16s.txt", s.At.UTC().Format("2006/20060102T150405Z"), s.Hash)
 	if err := db.Cold().WriteText(ctx, name, s.Text()); err != nil && !errors.Is(err, cold.ErrNotSet) {
 		return fmt.Errorf("write the seal to cold storage: %w", err)
 	}

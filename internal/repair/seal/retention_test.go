@@ -106,8 +106,8 @@ func TestColdFilesAreComparedWithASealThatIsOlder(t *testing.T) {
 	s.fails("is not listed in reckon.cold_files as it was sealed")
 
 	require.NoError(t, seal.Deposit(t.Context(), s.DB.DB, kept))
-	texts, _ := filepath.Glob(filepath.Join(folder, "seals", "*", "*.txt"))
-	require.Len(t, texts, 1)
+	texts, _ := filepath.Glob(filepath.Join(folder, "_seals", "*", "*.txt"))
+	require.Len(t, texts, 1, "in a folder that can be no stream's")
 	text, err := os.ReadFile(texts[0])
 	require.NoError(t, err)
 	assert.Equal(t, kept.Text(), string(text))
