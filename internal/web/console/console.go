@@ -12,7 +12,6 @@ package console
 
 import (
 	"context"
-	"html/template"
 	"log/slog"
 	"net/http"
 	"time"
@@ -42,7 +41,7 @@ type site struct {
 	Options
 	// background is for work that outlasts a request. It ends when the worker stops.
 	background context.Context
-	templates  map[string]*template.Template
+	templates  templates
 	gate       *auth.Gate
 	temporal   temporalProbe
 }
@@ -52,12 +51,7 @@ type pageFunc func(*visit) error
 
 // Register adds the console to routes. Work that outlasts a request, such as a recount, ends with ctx.
 func Register(ctx context.Context, routes *server.Server, options Options) {
-	s := &site{
-		Options:    options,
-		background: ctx,
-		templates:  parseTemplates(options.Config.Location),
-		gate:       routes.Gate,
-	}
+	s := &site{Options: options, background: ctx, gate: routes.Gate}
 	for pattern, page := range map[string]pageFunc{
 		"GET /{$}":                           showOverview,
 		"POST /recount":                      startRecount,
@@ -115,10 +109,9 @@ func (s *site) handle(page pageFunc) http.HandlerFunc {
 		}
 		ctx, cancel := context.WithTimeout(r.Context(), pageTimeout)
 		defer cancel()
-		zone := s.Config.Location
-		v := &visit{site: s, ctx: ctx, Config: s.Config, links: links{here: r.URL, zone: zone},
-			response: response{w: w, r: r}}
-		v.Caller, v.Now = server.CallerOf(r), time.Now().In(zone)
+		v := &visit{site: s, ctx: ctx, links: links{here: r.URL}, response: response{w: w, r: r}}
+		v.Caller, v.Now = server.CallerOf(r), time.Now()
+		v.obey(s.Config)
 		v.setSecurityHeaders()
 		err := v.parseForm(w, r)
 		if err == nil {

@@ -33,6 +33,17 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 	http.ServeFileFS(w, r, files, "assets/"+r.PathValue("name"))
 }
 
+// templates keeps the parsed pages of each zone, since `reckon apply` can change the zone while the console runs.
+type templates struct{ byZone sync.Map }
+
+func (t *templates) in(zone *time.Location) map[string]*template.Template {
+	parsed, known := t.byZone.Load(zone.String())
+	if !known {
+		parsed, _ = t.byZone.LoadOrStore(zone.String(), parseTemplates(zone))
+	}
+	return parsed.(map[string]*template.Template)
+}
+
 // parseTemplates returns each file of templates/ by its path, parsed together with the frame and the shared parts.
 func parseTemplates(zone *time.Location) map[string]*template.Template {
 	names, _ := fs.Glob(files, "templates/*.html")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"reckon/internal/config/settings"
 	"reckon/internal/web/console/display"
 )
 
@@ -31,4 +32,22 @@ func TestARangeIsReadAsPeopleTypeIt(t *testing.T) {
 	}
 	require.Equal(t, `at 2026-07-01 12:00:00 CEST, a/2026-07-01T10:00:00Z sent "at 2026-07-01T10:00:00Z"`,
 		display.Local(`at 2026-07-01T10:00:00Z, a/2026-07-01T10:00:00Z sent "at 2026-07-01T10:00:00Z"`, zone))
+}
+
+func TestPagesFollowATimezoneThatIsAppliedWhileTheyRun(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, `{}`)
+	r.Send("kiln", `{"ts":"2025-03-01T12:00:00Z","temp":1}`)
+	plot := r.plotOf("kiln", "temp")
+	require.Contains(t, textOf(r.get(plot)), "2025-03-01 12:00:00 UTC")
+
+	file := *r.Config
+	file.Timezone = "Asia/Tokyo"
+	_, err := settings.Apply(t.Context(), r.DB.DB, &file, "", "test")
+	require.NoError(t, err)
+	const typed = "?from=2025-03-01+20:30&to=2025-03-01+21:30"
+	page := textOf(r.get(plot + typed))
+	require.Contains(t, page, "Times are in Asia/Tokyo (UTC+09:00)")
+	require.Contains(t, page, "2025-03-01 21:00:00 JST")
+	require.Contains(t, r.get(plot+"/readings.csv"+typed), "2025-03-01T21:00:00+09:00")
 }

@@ -35,6 +35,11 @@ type visit struct {
 	refused string
 }
 
+// obey makes the visit go by a config, and read and show times in its zone.
+func (v *visit) obey(c *config.Config) {
+	v.Config, v.zone, v.Now = c, c.Location, v.Now.In(c.Location)
+}
+
 // withFrame chooses the stream, loads the frame and reads the id before a page runs.
 func withFrame(page pageFunc) pageFunc {
 	return func(v *visit) (err error) {
@@ -43,7 +48,7 @@ func withFrame(page pageFunc) pageFunc {
 		if err != nil {
 			return err
 		}
-		v.Config = inForce
+		v.obey(inForce)
 		asked := cmp.Or(v.form.Get("stream"), v.Caller.Stream)
 		if err := v.reach(asked); err != nil {
 			return err
@@ -71,7 +76,7 @@ func (v *visit) render(name, title string, page any) error {
 		// The browser's address is then that of the form, which cannot be fetched again.
 		v.Refresh, v.Busy = 0, false
 	}
-	return v.writeHTML(v.templates["templates/"+name+".html"], view{v, title, page})
+	return v.writeHTML(v.templates.in(v.zone)["templates/"+name+".html"], view{v, title, page})
 }
 
 // operator is the person who acts. Only those who share http.token have no name, and may type one.
