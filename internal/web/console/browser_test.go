@@ -98,12 +98,23 @@ const unusableWithoutAMouse = `() => [...document.querySelectorAll("body *")].fi
 	return overflows && /auto|scroll/.test(getComputedStyle(e).overflow) && e.tabIndex < 0 && !e.querySelector("a")
 }).map(e => e.outerHTML.slice(0, 200)).join("\n")`
 
+// cramped finds links of the menu whose text touches the next one's, and names to compare that break although they
+// would fit on a line.
+const cramped = `() => [...document.querySelectorAll(".sections a, .offers bdi")].filter(e => {
+	const linesOf = node => { const r = new Range(); r.selectNodeContents(node); return [...r.getClientRects()] }
+	const lines = linesOf(e)
+	if (e.matches("bdi")) return lines.length > 1 && e.textContent.length < 20
+	const next = e.nextElementSibling && linesOf(e.nextElementSibling)[0]
+	return next?.top === lines[0].top && next.left - lines[0].right < 6
+}).map(e => e.textContent).join()`
+
 // photograph checks the page, wide and narrow, light and dark. RECKON_SCREENSHOTS names a folder for pictures of it.
 func (b *tab) photograph(t *testing.T, name string) {
 	require.Empty(t, b.MustEval(unusableWithoutAMouse).Str(), name)
-	for _, width := range []int{360, 1280} {
+	for _, width := range []int{360, 720, 1280} {
 		b.MustSetViewport(width, 900, 1, false)
 		require.LessOrEqual(t, b.MustEval(`() => document.documentElement.scrollWidth`).Int(), width, name)
+		require.Empty(t, b.MustEval(cramped).Str(), "%s at a width of %d", name, width)
 		if folder := os.Getenv("RECKON_SCREENSHOTS"); folder != "" {
 			for _, scheme := range []string{"dark", "light"} {
 				features := []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}

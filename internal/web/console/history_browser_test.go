@@ -86,6 +86,7 @@ func TestExtendedHistoryInChromium(t *testing.T) {
 		open(room + "?from=2025-03-01&to=2025-05-12")
 		c.see(t, "figcaption", "hourly rollups")
 		c.click(t, "summary", "Compare")
+		c.photograph(t, "plot-compare")
 		c.click(t, ".offers a", "long-name")
 		c.see(t, ".several", "Remove")
 		c.photograph(t, "plot-long")
