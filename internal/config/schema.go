@@ -59,7 +59,7 @@ func schemaOf(t reflect.Type, key string) *schema {
 		return scalarSchema(t, key)
 	case t.Kind() == reflect.Slice && isScalar(t.Elem()):
 		item := ofTypes("", "string", "number", "boolean", "null")
-		return &schema{Type: []string{"array", "string", "null"}, Items: item}
+		return &schema{Type: []string{"array", "string", "number", "null"}, Items: item}
 	case t.Kind() == reflect.Slice:
 		return &schema{Type: []string{"array", "null"}, Items: schemaOf(t.Elem(), key)}
 	case t.Kind() == reflect.Map:

@@ -52,6 +52,10 @@ func TestSchemaAcceptsTheExampleConfigs(t *testing.T) {
 	}
 }
 
+func TestSchemaAcceptsANumberAsThePathOfRecords(t *testing.T) {
+	assert.NoError(t, validateAsAnEditorDoes(t, []byte(inRoute("records: 0"))))
+}
+
 func TestSchemaRefusesMistakes(t *testing.T) {
 	for _, text := range []string{
 		"timezone: UTC", "streams: {a/b: {}}", inStream("retension: {}"), inStream("batch: {interval: 5}"),
