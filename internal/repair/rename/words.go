@@ -19,7 +19,7 @@ func (p Plan) Sentences() []string {
 				p.Old, counted(p.Joined, "pair"), counted(p.Rewritten, "fact"))}
 	}
 	if p.Device == "" {
-		sentences = append(sentences, fmt.Sprintf("With the device go %s, %s, %s and %s.", counted(p.Signals, "signal"),
+		sentences = append(sentences, fmt.Sprintf("Its %s, %s, %s and %s move with it.", counted(p.Signals, "signal"),
 			counted(p.DeadLetters, "dead letter"), counted(p.Gaps, "gap"), counted(p.Silences, "silence")))
 	}
 	return append(sentences, p.WhereMessagesGo())
