@@ -41,11 +41,17 @@ type Volume struct {
 	Stream                                           string
 	Messages, Facts, Minutes, Batches, HourlySignals int64
 	Recent                                           time.Duration
+	HasImports                                       bool
 }
 
-// Young reports whether the stream began less than a day ago. What it has added is then no sign of a day's growth,
-// since a start often brings an import, a broker's queue or a logger's backlog.
-func (v Volume) Young() bool { return v.Recent < 24*time.Hour }
+// Daily scales an amount that was added within Recent to a day. An import is no sign of a rate, so a young stream that
+// has had one is not taken to go on like that.
+func (v Volume) Daily(amount float64) float64 {
+	if v.HasImports {
+		return amount
+	}
+	return amount * 24 / v.Recent.Hours()
+}
 
 // Volumes returns a row for each stream that has received anything. It costs no more as the streams age.
 func (e Examination) Volumes(ctx context.Context) ([]Volume, error) {
@@ -56,7 +62,7 @@ func (e Examination) Volumes(ctx context.Context) ([]Volume, error) {
 			) ORDER BY first_seq LIMIT 1), 0),
 			(SELECT ceil(count(*) / greatest(count(DISTINCT hour), extract(epoch FROM recent) / 3600))::bigint
 			FROM reckon.signal_hours WHERE stream_id = s.id AND live_seq IS NOT NULL AND hour > since AND hour <= now()),
-			recent
+			recent, EXISTS (SELECT FROM reckon.import_log WHERE stream = n.stream)
 		FROM reckon.stream_names n LEFT JOIN reckon.streams s ON s.name = n.stream,
 			LATERAL (SELECT now() - interval '24 hours' AS since, least(
 				(SELECT min(minute) FROM reckon.minutes WHERE stream = n.stream),

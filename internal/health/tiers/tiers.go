@@ -48,8 +48,6 @@ type Tier struct {
 	// Daily is the bytes that are added in a day. Limit is where retention holds them, or 0 if it does not.
 	Bytes, Daily, Limit int64
 	Text, NextStep      string
-	// TooEarly means that Daily is 0 only because the streams that add to the tier are too young to have a rate.
-	TooEarly bool
 }
 
 // Survey is every tier, and what stands in their way.
@@ -97,13 +95,13 @@ func (t tiers) survey() Survey {
 	}
 	var young []string
 	for _, v := range t.volumes {
-		if v.Young() {
+		if v.Recent < day {
 			young = append(young, v.Stream)
 		}
 	}
-	if len(young) > 0 && len(young) < len(t.volumes) {
-		s.Remarks = append(s.Remarks, Remark{Text: "The figures of growth leave out " + some(young) +
-			", since a stream has no rate until it is a day old."})
+	if len(young) > 0 {
+		s.Remarks = append(s.Remarks, Remark{Text: "The growth of " + some(young) + " is a guess from less than a day. " +
+			"It is too high if the start brought a backlog."})
 	}
 	if t.packed.OverdueBytes > enoughBytes {
 		s.Remarks = append(s.Remarks, Remark{false,
@@ -119,22 +117,15 @@ type growth struct {
 	daily, limit float64
 	// endless names the streams that have no limit, the fastest first.
 	endless []string
-	// young is the bytes of the streams that daily leaves out.
-	young float64
 }
-
-func (g growth) tooEarly() bool { return g.daily == 0 && g.young > 0 }
 
 // grow takes a stream's recent bytes, and how many days' worth of them stay, which is 0 for all.
 func (t tiers) grow(added func(store.Volume) float64, kept func(config.Retention) float64) (g growth) {
-	fastestFirst := func(a, b store.Volume) int { return cmp.Compare(added(b), added(a)) }
+	daily := func(v store.Volume) float64 { return v.Daily(added(v)) }
+	fastestFirst := func(a, b store.Volume) int { return cmp.Compare(daily(b), daily(a)) }
 	for _, v := range slices.SortedStableFunc(slices.Values(t.volumes), fastestFirst) {
 		stay := kept(t.cfg.Streams[v.Stream].Retention)
-		if v.Young() {
-			g.young += added(v)
-		} else {
-			g.daily, g.limit = g.daily+added(v), g.limit+added(v)*stay
-		}
+		g.daily, g.limit = g.daily+daily(v), g.limit+daily(v)*stay
 		if stay == 0 && added(v) > 0 {
 			g.endless = append(g.endless, v.Stream)
 		}
@@ -144,8 +135,6 @@ func (t tiers) grow(added func(store.Volume) float64, kept func(config.Retention
 
 func (g growth) String() string {
 	switch {
-	case g.tooEarly():
-		return "the growth will be known after a day of messages"
 	case g.daily == 0:
 		return "nothing was added in the last day"
 	case len(g.endless) > 0:
@@ -155,7 +144,7 @@ func (g growth) String() string {
 }
 
 func (g growth) tier(name string, bytes int64, text, nextStep string) Tier {
-	tier := Tier{Name: name, Bytes: bytes, Daily: int64(g.daily), Text: text, NextStep: nextStep, TooEarly: g.tooEarly()}
+	tier := Tier{Name: name, Bytes: bytes, Daily: int64(g.daily), Text: text, NextStep: nextStep}
 	if len(g.endless) == 0 {
 		tier.Limit = int64(g.limit)
 	}
@@ -165,10 +154,7 @@ func (g growth) tier(name string, bytes int64, text, nextStep string) Tier {
 func (g growth) inAYear() string { return size(g.daily * days(year)) }
 
 func (g growth) yearly() string {
-	switch {
-	case g.tooEarly():
-		return g.String()
-	case g.daily == 0:
+	if g.daily == 0 {
 		return "do not grow at present"
 	}
 	return "grow by about " + g.inAYear() + " a year"
@@ -209,10 +195,10 @@ func (t tiers) facts() Tier {
 		text += ", of which " + size(float64(t.packed.Bytes)) + " is compressed"
 	}
 	text += fmt.Sprintf(", and %s.", g)
-	if g.daily+g.young == 0 {
+	if g.daily == 0 {
 		return g.tier("Facts", bytes, text, "")
 	}
-	if t.compresses() && g.daily > 0 {
+	if t.compresses() {
 		text += fmt.Sprintf(" Compression packs a day's facts into about %s.", size(g.daily*share))
 	}
 	if len(g.endless) > 0 {
@@ -287,17 +273,13 @@ func (t tiers) cold() Tier {
 		of := t.files[v.Stream]
 		return float64(v.Messages) * rowBytes(store.Holding{Bytes: of.Bytes, Rows: of.Messages}, usualColdBytes)
 	}, forEver)
-	grows, wouldTake := "grows by about "+g.inAYear()+" a year", " They would take about "+g.inAYear()+" a year."
-	if g.tooEarly() {
-		grows, wouldTake = g.String(), ""
-	}
 	if t.cfg.ColdStorage.URL == "" {
 		return growth{}.tier(name, held.Bytes, "No cold storage is set, so messages that leave the archive are gone.",
-			"To keep them for later repairs, set cold_storage."+wouldTake)
+			fmt.Sprintf("To keep them for later repairs, set cold_storage. They would take about %s a year.", g.inAYear()))
 	}
-	return g.tier(name, held.Bytes, fmt.Sprintf("Cold storage takes %s for %s in %s, and %s.",
+	return g.tier(name, held.Bytes, fmt.Sprintf("Cold storage takes %s for %s in %s, and grows by about %s a year.",
 		size(float64(held.Bytes)), english.Plural(int(held.Messages), "message", ""),
-		english.Plural(int(held.Files), "file", ""), grows), "")
+		english.Plural(int(held.Files), "file", ""), g.inAYear()), "")
 }
 
 func some(names []string) string { return spelling.FirstFew(names, 5) }

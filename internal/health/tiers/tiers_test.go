@@ -32,6 +32,7 @@ func TestTiersSayWhatGrowsAndWhichSettingHelps(t *testing.T) {
 			"Rollups take 3.0 MB, and grow by about 263 MB a year.",
 			"The ledger takes 20 MB, and about 40 MB is added a day, until retention holds it at 1.2 GB.",
 			"The books take 400 kB, and grow by about 105 MB a year.", "lengthen batch.interval for plant",
+			"note The growth of plant is a guess from less than a day.",
 		}, "set retention.archive"},
 		// 10.5 days as rows and 354.5 at a twentieth come to 28.2 days of 400 MB.
 		{"all limits", `streams: {plant: {retention: {facts: 1y}, batch: {interval: 10s}}}`, packed, []string{
@@ -52,8 +53,8 @@ func TestTiersSayWhatGrowsAndWhichSettingHelps(t *testing.T) {
 					Rollups: store.Holding{Bytes: 3e6, Rows: 1e4}, Batches: store.Holding{Bytes: 20e6, Rows: 4e4},
 					Minutes: store.Holding{Bytes: 4e5, Rows: 2e3},
 				},
-				volumes: []store.Volume{{Stream: "plant", Messages: 2e6, Facts: 4e6, Minutes: 1440, Batches: 8e4,
-					HourlySignals: 100, Recent: day}}}.survey()
+				volumes: []store.Volume{{Stream: "plant", Messages: 1e6, Facts: 2e6, Minutes: 720, Batches: 4e4,
+					HourlySignals: 100, Recent: 12 * time.Hour}}}.survey()
 			var said strings.Builder
 			for _, tier := range survey.InDatabase {
 				said.WriteString(tier.Text + " " + tier.NextStep + "\n")
@@ -90,22 +91,17 @@ func TestVolumesCountOnlyTheLastDay(t *testing.T) {
 	assert.Positive(t, min(held.Archive.Bytes, held.Rollups.Bytes, held.Batches.Bytes, held.Minutes.Bytes))
 }
 
-func TestAYoungStreamIsGivenNoRate(t *testing.T) {
-	cfg, err := config.Parse("reckon.yaml", []byte(`streams: {old: {}, young: {}}`))
-	require.NoError(t, err)
-	old := store.Volume{Stream: "old", Messages: 1e6, Recent: day}
-	young := store.Volume{Stream: "young", Messages: 3e4, Facts: 6e4, Minutes: 1, Batches: 3, HourlySignals: 6,
-		Recent: time.Minute}
-
-	alone := tiers{cfg: cfg, volumes: []store.Volume{young}}.survey()
-	for _, tier := range append(alone.InDatabase, alone.Cold) {
-		assert.Zero(t, tier.Daily, tier.Name)
-		assert.NotRegexp(t, `about \d|nothing|not grow`, tier.Text+tier.NextStep)
+func TestAnImportIsNoSignOfARate(t *testing.T) {
+	t.Parallel()
+	rig := pipelinetest.New(t, `{}`)
+	rig.Send("oven", `1`)
+	daily := func() float64 {
+		volumes, err := rig.Examination().Volumes(t.Context())
+		require.NoError(t, err)
+		return volumes[0].Daily(1)
 	}
-	assert.Contains(t, alone.InDatabase[1].NextStep, "set retention.facts for young")
-
-	both := tiers{cfg: cfg, volumes: []store.Volume{old, young}}.survey()
-	assert.Contains(t, both.InDatabase[0].Text, "about 340 MB is added a day")
-	require.Len(t, both.Remarks, 1)
-	assert.Contains(t, both.Remarks[0].Text, "leave out young")
+	assert.Greater(t, daily(), 24.0)
+	rig.Exec(`INSERT INTO reckon.import_log (stream, imported_at, imported_by, reason, file)
+		VALUES ('plant', now(), 'test', '', 'logger.csv')`)
+	assert.EqualValues(t, 1, daily())
 }
