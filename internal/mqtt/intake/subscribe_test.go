@@ -8,7 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/internal/store/landing"
+	"reckon/internal/store/pg"
 	"reckon/internal/store/storetest"
+	"reckon/internal/store/streams"
 	"reckon/internal/test/testenv"
 )
 
@@ -26,6 +28,23 @@ func TestTopicsThatLeftTheConfigAreUnsubscribed(t *testing.T) {
 	require.Equal(t, []string{"old/queued", "kept/a", "new/a"},
 		storetest.Column[string](r.db, `SELECT topic FROM reckon.landing ORDER BY id`))
 	require.Equal(t, r.settings.Topics, storetest.Value[[]string](r.db, `SELECT filters FROM reckon.intake_sessions`))
+}
+
+func TestANewStreamDoesNotInheritTheTopicsOfADroppedOne(t *testing.T) {
+	r := newRig(t, testenv.MosquittoOptions{})
+	r.settings.Topics = []string{"old/#"}
+	in := r.start()
+	r.broker.Publish(testenv.Message{Topic: "old/a", Payload: []byte("first"), QoS0: true})
+	r.awaitPayload("first")
+	in.stop()
+	require.NoError(t, r.db.Write(t.Context(), func(tx pg.Tx) error { return streams.Remove(t.Context(), tx, "plant") }))
+
+	r.settings.Topics = []string{"new/#"}
+	r.start()
+	r.broker.Publish(testenv.Message{Topic: "old/b"}, testenv.Message{Topic: "new/a", Payload: []byte("last")})
+	r.awaitPayload("last")
+	require.Equal(t, []string{"new/a"}, storetest.Column[string](r.db, `SELECT topic FROM reckon.landing`))
+	require.Empty(t, r.gaps(), "the time before a stream existed is no absence")
 }
 
 func TestLostSessionIsAGapAndIsMadeAnew(t *testing.T) {

@@ -84,7 +84,14 @@ func Remove(ctx context.Context, tx pg.Tx, stream string) error {
 		steps.Queue(`DELETE FROM reckon.`+table+` WHERE stream = $1`, stream)
 	}
 	for _, statement := range []string{
-		`DELETE FROM reckon.intake_leases WHERE key IN (SELECT key FROM reckon.intake_sessions WHERE stream = $1)`,
+		// A session outlives its stream at the broker. Its filters are kept, so that the next stream with that client id
+		// can unsubscribe from them.
+		`WITH sessions AS (
+			UPDATE reckon.intake_sessions SET stream = '', granted = '{}', is_new = false, packet_id = 0, packet_landed = 0
+			WHERE stream = $1 RETURNING key),
+		counters AS (DELETE FROM reckon.drop_counters WHERE key IN (TABLE sessions))
+		UPDATE reckon.intake_leases SET holder = NULL, connected = false, landed = 0, heard_at = NULL, qos0_at = NULL
+		WHERE key IN (TABLE sessions)`,
 		// An alert that fires is left for its check to end, so that its receivers hear of that.
 		`DELETE FROM reckon.alerts a WHERE stream = $1 AND stream <> '' AND resolved_at IS NOT NULL
 			AND NOT EXISTS (SELECT FROM reckon.deliveries WHERE alert_id = a.id AND delivered_at IS NULL)`,
