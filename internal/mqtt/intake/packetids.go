@@ -97,12 +97,7 @@ func (c *connection) checkIDs(ctx context.Context, g *group) error {
 		if c.ids.follow(id) == 0 {
 			continue
 		}
-		err := c.recordTaken(ctx, landing.Taken{
-			Since: c.session.LastMessage, Missing: ahead(c.ids.expected, id),
-			Detail: "The broker's packet ids jumped between two connections, " +
-				"so messages of Reckon's session never came here. " + c.likelyStranger(),
-		})
-		if err != nil {
+		if err := c.recordJump(ctx, ahead(c.ids.expected, id)); err != nil {
 			return err
 		}
 		before := c.ids.now
@@ -112,6 +107,23 @@ func (c *connection) checkIDs(ctx context.Context, g *group) error {
 		}
 	}
 	return nil
+}
+
+// recordJump blames another client, unless the database itself has lost the messages.
+func (c *connection) recordJump(ctx context.Context, missing int64) error {
+	var restored bool
+	err := c.persist(ctx, func(ctx context.Context) (err error) {
+		restored, err = c.lease.BlameRestore(ctx)
+		return err
+	})
+	if err != nil || restored {
+		return err
+	}
+	return c.recordTaken(ctx, landing.Taken{
+		Since: c.session.LastMessage, Missing: missing,
+		Detail: "The broker's packet ids jumped between two connections, " +
+			"so messages of Reckon's session never came here. " + c.likelyStranger(),
+	})
 }
 
 // countIDs comes after the group has landed, and before it is acked.

@@ -80,6 +80,28 @@ func TestStrangerThatCameOnceLeavesAGapWithTheCount(t *testing.T) {
 	}
 }
 
+func TestMessagesThatARestoreLostAreNotBlamedOnAStranger(t *testing.T) {
+	r := newRig(t, testenv.MosquittoOptions{})
+	visit := func(installation *rig, n int) {
+		in := installation.start()
+		r.broker.Publish(numbered(n, n+1)...)
+		installation.awaitPayload(strconv.Itoa(n))
+		in.stop()
+	}
+	visit(r, 0)
+	// The second database stands for the later state of the first, which the restore then takes away.
+	other := r.secondInstallation()
+	visit(other, 1)
+	r.db.Exec(`INSERT INTO reckon.gap_log (stream, kind, started_at, ended_at)
+		VALUES ('plant', 'database_replaced', now(), now())`)
+	visit(r, 2)
+	require.Equal(t, []string{"restored"}, r.gaps())
+
+	visit(other, 3)
+	visit(r, 4)
+	require.ElementsMatch(t, []string{"restored", "session_taken"}, r.gaps(), "a restore explains only one jump")
+}
+
 func TestFlakyLinkAndRestartsAreNoStranger(t *testing.T) {
 	r := newRig(t, testenv.MosquittoOptions{Window: 20, Config: []string{"sys_interval 1"}})
 	// This cuts the session's connection alone, and loses a message on its way.

@@ -88,6 +88,26 @@ func (l *Lease) RecordShared(ctx context.Context) error {
 	return l.updateSession(ctx, "record that the session goes by login", `shared_at = now()`)
 }
 
+// BlameRestore reports whether the database was restored or replaced since the stream's last message. If so, a jump in
+// the packet ids shows what the copy lacks, and is recorded as that.
+func (l *Lease) BlameRestore(ctx context.Context) (restored bool, err error) {
+	err = l.fenced(ctx, "look for a restore", func(tx pg.Tx, _ Absence) error {
+		var since time.Time
+		err := tx.QueryRow(ctx, `
+			SELECT since, EXISTS (SELECT FROM reckon.gap_log
+				WHERE stream = $1 AND kind IN ('restored', 'database_replaced') AND detected_at >= since)
+			FROM reckon.last_landed($1) since`, l.claim.Stream).Scan(&since, &restored)
+		if err != nil || !restored {
+			return err
+		}
+		_, err = tx.Exec(ctx, `CALL reckon.note_restore($1, $2, $2, $3)`, l.claim.Stream, since,
+			"The database went back in time, as after a restore or a failover: "+
+				"the broker's packet ids show that it delivered messages which this copy lacks.")
+		return err
+	})
+	return restored, err
+}
+
 // Taken is a sign that another client has used the session.
 type Taken struct {
 	Since time.Time
