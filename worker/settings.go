@@ -48,7 +48,9 @@ func (p *process) introduceSettings(ctx context.Context) error {
 // rereadFile spares a worker whose own file was edited and then applied from being reported as disagreeing.
 func (p *process) rereadFile(ctx context.Context, inForce *config.Config) {
 	edited, err := p.config.Reload()
-	if err != nil || !slices.Equal(addressed(edited), addressed(p.config)) {
+	known := addressed(p.config)
+	isNew := func(name string) bool { return !slices.Contains(known, name) }
+	if err != nil || slices.ContainsFunc(addressed(edited), isNew) {
 		return
 	}
 	if err := settings.Agree(ctx, p.db, p.self, inForce, edited); err != nil && ctx.Err() == nil {

@@ -54,3 +54,19 @@ alerts: {webhooks: [{url: %q}], heartbeat_url: %q}`, hook.URL, hook.HeartbeatURL
 			site.Int(`SELECT count(*) FROM reckon.intake_sessions WHERE filters = '{plant/#}'`) == 1
 	})
 }
+
+func TestRemovingAStreamWithABrokerNeedsNoRestart(t *testing.T) {
+	t.Parallel()
+	broker := testenv.NewMosquitto(t, testenv.MosquittoOptions{})
+	site := e2e.NewSite(t, e2e.Options{
+		Streams: fmt.Sprintf(`annex: {mqtt: {url: %q, topics: ["annex/#"]}}`, broker.URL),
+	})
+	site.StartWorker()
+	site.Options.Streams = ""
+	site.WriteConfig()
+	assert.Contains(t, site.Run(0, "apply").Stdout, "streams.annex from present to absent")
+	testenv.Eventually(t, "the worker agrees with the stored settings", func() bool {
+		disagreeing, err := site.DB.Workers().Disagreeing(t.Context())
+		return err == nil && len(disagreeing) == 0
+	})
+}
