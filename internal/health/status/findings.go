@@ -61,9 +61,10 @@ const (
 )
 
 const (
-	disconnectedHeadline = "Reckon is not connected to the broker"
-	gapsHeadline         = "Some data may never have arrived"
-	deadLettersHeadline  = "Some values could not be stored"
+	disconnectedHeadline  = "Reckon is not connected to the broker"
+	gapsHeadline          = "Some data may never have arrived"
+	deadLettersHeadline   = "Some values could not be stored"
+	notConfiguredHeadline = "Messages wait for a stream that is not configured"
 	// catchUpAfter is how long a message may wait before a finding mentions it.
 	catchUpAfter = 30 * time.Second
 )
@@ -90,7 +91,8 @@ func find(s Status, cfg *config.Config, options Options) []Finding {
 			settings.Describe(s.Disagreements)).Count = int64(len(s.Disagreements))
 	}
 	for _, f.stream = range s.Streams {
-		f.arrivals(s.Presence)
+		_, listed := cfg.Streams[f.stream.Stream]
+		f.arrivals(s.Presence, !listed && cfg.SettingsVersion > 0)
 		f.outsideRecord()
 		f.losses()
 		f.setAside()
@@ -161,8 +163,9 @@ func (f *finder) overdueChecks(presence Presence, cfg *config.Config) {
 	}
 }
 
-// arrivals is about whether messages come, and whether they get through.
-func (f *finder) arrivals(presence Presence) {
+// arrivals is about whether messages come, and whether they get through. No worker reads a stream that has left the
+// stored settings.
+func (f *finder) arrivals(presence Presence, hasLeft bool) {
 	s := f.stream
 	if !s.Configured && !s.Empty {
 		text := "Messages have landed for this stream, but no worker has it in its config."
@@ -170,7 +173,7 @@ func (f *finder) arrivals(presence Presence) {
 			text = "Messages have landed with an empty stream name. " +
 				"Correct the writer, and set the stream of its rows in reckon.landing."
 		}
-		f.add(NotConfigured, Warning, "Messages wait for a stream that is not configured", text).Since = s.WaitingSince
+		f.add(NotConfigured, Warning, notConfiguredHeadline, text).Since = s.WaitingSince
 		return
 	}
 	// This cannot wait for other signs: a broker that keeps the session leaves no gap, and silence takes minutes.
@@ -183,7 +186,7 @@ func (f *finder) arrivals(presence Presence) {
 		f.add(TopicRefused, Bad, "The broker does not grant every topic", "The worker reports: "+s.Broker.Problem+".")
 	}
 	switch firing := f.alertOf(alert.Freshness); {
-	case s.Empty:
+	case s.Empty && (!hasLeft || f.OnlyThese):
 		f.add(NoMessages, Unknown, "No message has arrived yet", "Nothing has ever arrived on this stream.")
 	case firing != nil && !firing.Silenced && !s.Disconnected() && !s.HasOutlived(*firing):
 		f.add(Silent, Bad, "No data is arriving", firing.Text).Since = s.LastArrival
@@ -194,6 +197,9 @@ func (f *finder) arrivals(presence Presence) {
 	text := "The oldest unprocessed message has waited " + RoughDuration(s.BacklogAge()) + "."
 	if s.BacklogOverdue() {
 		f.add(Backlog, Bad, "Messages are waiting too long", text).Since = s.WaitingSince
+	} else if hasLeft && s.WaitingSince != nil {
+		f.add(NotConfigured, Warning, notConfiguredHeadline,
+			"This stream has left the config, so no worker reads its messages.").Since = s.WaitingSince
 	} else if s.BacklogAge() > catchUpAfter {
 		f.add(Backlog, Warning, "Reckon is catching up", text).Since = s.WaitingSince
 	}

@@ -49,3 +49,19 @@ func TestWhatIsNotKnownIsNeverGood(t *testing.T) {
 	require.Error(t, err)
 	require.Equal(t, Unknown, s.Verdict)
 }
+
+func TestAStreamThatLeftTheConfigMattersOnlyWhileMessagesWait(t *testing.T) {
+	rig, cfg := pipelinetest.New(t, `{}`), config.Default()
+	cfg.SettingsVersion = 2
+	rig.Exec(`INSERT INTO reckon.workers (id, host, roles, seen_at) VALUES ('w', 'host', '{process}', now() + '1h')`)
+	findings := func() []Finding {
+		s, err := Read(t.Context(), cfg, rig.DB.DB, Options{Streams: []string{"plant"}})
+		require.NoError(t, err)
+		return s.Findings
+	}
+	require.Empty(t, findings(), "nothing is expected of it any more")
+	rig.Land("plant", "oven", "21.5")
+	found := findings()
+	require.Len(t, found, 1)
+	require.Equal(t, NotConfigured, found[0].Kind)
+}
