@@ -82,7 +82,8 @@ LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM pg_advisory_xact_lock(hashtext('reckon.restore'), 0);
     CALL reckon.check_identity();
-    UPDATE reckon.gap_log SET kind = 'restored', detail = sentence, detected_at = clock_timestamp()
+    UPDATE reckon.gap_log
+    SET kind = 'restored', started_at = least(started_at, since), detail = sentence, detected_at = clock_timestamp()
     WHERE id = (
         SELECT max(id) FROM reckon.gap_log WHERE stream = of_stream AND kind = 'database_replaced' AND detected_at >= held_at);
     INSERT INTO reckon.gap_log (stream, kind, started_at, ended_at, detail, detected_at)

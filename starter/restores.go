@@ -1,6 +1,7 @@
 package starter
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,7 +76,7 @@ func (f *restoreFinder) compare(ctx context.Context) error {
 	for _, end := range ends {
 		if count := remembered[end.Stream]; count.Batches > end.NextBatch {
 			err := f.DB.Restores().Record(ctx, restores.Evidence{
-				Stream: end.Stream, Since: end.CutAt, HeldAt: count.CutAt,
+				Stream: end.Stream, Since: lossBegan(end, ends, count.CutAt), HeldAt: count.CutAt,
 				Clause: fmt.Sprintf("Temporal remembers batch %d, which the ledger lacks", count.Batches-1),
 			})
 			if err != nil {
@@ -84,6 +85,21 @@ func (f *restoreFinder) compare(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// lossBegan returns a time up to which a stream has lost nothing, given when its lost batch was cut. A stream that the
+// backup lacks was made again after that, so the other streams must tell how old the backup is.
+func lossBegan(own restores.LedgerEnd, all []restores.LedgerEnd, lostCut time.Time) time.Time {
+	if own.CutAt.Before(lostCut) {
+		return own.CutAt
+	}
+	var latest time.Time
+	for _, end := range all {
+		if end.CutAt.Before(lostCut) && end.CutAt.After(latest) {
+			latest = end.CutAt
+		}
+	}
+	return cmp.Or(latest, lostCut)
 }
 
 // drops returns when a stream of each name was last dropped. The batches from before were removed on purpose.

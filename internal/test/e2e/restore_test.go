@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/api/common/v1"
@@ -115,6 +116,24 @@ func TestARestoreIsNoticedAfterTemporalHasDeletedTheBatches(t *testing.T) {
 	r.StartWorker()
 	r.store("c")
 	require.Contains(t, r.gaps(), "plant restored")
+}
+
+func TestTheGapOfAStreamThatTheBackupLacksCoversWhatItLost(t *testing.T) {
+	t.Parallel()
+	r := newRestoring(t, testenv.PlainDatabase(t))
+	dump := r.dump()
+	r.worker.Stop()
+	r.Site = r.WithFile(func(o *Options) { o.Streams += ", later: {}" })
+	r.worker = r.StartWorker()
+	r.Land("later", "oven", `{"a":1}`)
+	r.AwaitDrained("later", 1)
+	arrived := storetest.Value[time.Time](r.DB, `SELECT arrived_at FROM reckon.messages WHERE stream = 'later'`)
+	r.worker.Stop()
+	r.moveTo(dump)
+	r.StartWorker()
+	r.store("b")
+	require.EqualValues(t, 1, r.Int(`SELECT count(*) FROM reckon.gaps
+		WHERE stream = 'later' AND kind = 'restored' AND $1 BETWEEN started_at AND ended_at`, arrived))
 }
 
 func TestALosslessMoveIsOnlyAWarning(t *testing.T) {
