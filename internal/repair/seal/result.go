@@ -141,8 +141,9 @@ func (r *Result) Of(stream string) []Difference {
 
 // Sentences says what was checked in a stream, and what was not.
 func (c Checked) Sentences() []string {
-	sentences := []string{fmt.Sprintf("Compared with their seals: %d messages, %d facts and the names of %d signals.",
-		c.Messages, c.Facts, c.Names)}
+	sentences := []string{fmt.Sprintf("Compared with their seals: %s, %s and the names of %s.",
+		english.Plural(int(c.Messages), "message", ""), english.Plural(int(c.Facts), "fact", ""),
+		english.Plural(int(c.Names), "signal", ""))}
 	for _, part := range []struct {
 		count  int64
 		format string
