@@ -96,7 +96,9 @@ func writeSample(t *testing.T, db *storetest.DB, coldFolder string) {
 	s.writeNames()
 	s.writeSeals()
 	s.writeUnfinished()
-	s.must(stored.Introduce(t.Context(), s.DB.DB, s.Config, workers.Self([]string{"process"}), func() {}))
+	self := workers.Self([]string{"process"})
+	self.Host = "worker-2"
+	s.must(stored.Introduce(t.Context(), s.DB.DB, s.Config, self, func() {}))
 	require.NoError(t, s.Restores().NewWitness().Look(t.Context()))
 }
 
