@@ -55,7 +55,6 @@ func coldFolder(t *testing.T, dir string) string {
 func record(t *testing.T, dir string) {
 	db := storetest.New(t)
 	writeSample(t, db, coldFolder(t, dir))
-	moveColdFolder(db, "/cold")
 	conn := connect(t, db.URL)
 	names, err := fs.Glob(schema.Migrations, "*.sql")
 	require.NoError(t, err)
@@ -64,8 +63,9 @@ func record(t *testing.T, dir string) {
 		checksums += checksum(name) + "  " + name + "\n"
 	}
 	require.NoError(t, os.MkdirAll(dir, 0o755))
-	for name, text := range map[string]string{checksumsFile: checksums,
-		dataFile: dump(t, conn), rowsFile: stableRows(t, conn)} {
+	// The files must not name the machine that recorded them.
+	data := strings.ReplaceAll(dump(t, conn), coldFolder(t, dir), "/cold")
+	for name, text := range map[string]string{checksumsFile: checksums, dataFile: data, rowsFile: stableRows(t, conn)} {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
 	}
 }
