@@ -124,7 +124,7 @@ func TestADroppedStreamLeavesOnlyItsActsAndCanStartAfresh(t *testing.T) {
 		storetest.Column[string](p.DB, `SELECT concat_ws(' ', device, seq, value) FROM reckon.readings`))
 	p.Balanced("plant")
 	p.keepSeal()
-	p.expect(0, "verify "+kept, "1 messages, 1 facts")
+	p.expect(0, "verify "+kept, "1 message, 1 fact ")
 	assert.EqualValues(t, 1, p.Int(`SELECT count(verification) FROM reckon.seal_checks WHERE stream = 'plant'`))
 }
 

@@ -2,6 +2,7 @@ package releases
 
 import (
 	"bytes"
+	"os"
 	"slices"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"reckon/internal/config"
 	"reckon/internal/model"
 	"reckon/internal/pipeline"
 	"reckon/internal/pipeline/pipelinetest"
@@ -20,14 +22,14 @@ import (
 )
 
 // carryOn makes this build rely on each thing that writeSample left.
-func carryOn(t *testing.T, coldFolder string, db *storetest.DB) {
-	moveColdFolder(db, coldFolder)
+func carryOn(t *testing.T, coldFiles string, db *storetest.DB) {
 	db.Balanced(plant)
 	versions := db.Int(`SELECT count(*) FROM reckon.rules`)
 	s := &site{pipelinetest.On(t, db, settings(doorRoute)), t}
 	assert.Equal(t, versions, s.Int(`SELECT count(*) FROM reckon.rules`),
 		"the stored rules no longer equal the config that they came from")
 
+	s.movesTheColdFiles(coldFiles)
 	s.readsThePast()
 	kept := s.sealsThePast()
 	s.finishesTheWork()
@@ -35,6 +37,17 @@ func carryOn(t *testing.T, coldFolder string, db *storetest.DB) {
 	s.knowsNamesAndKeys()
 	s.replaysAndExpires()
 	assert.NotEmpty(t, s.verified(kept).Changes)
+}
+
+// movesTheColdFiles copies them to a new folder, and names that in the settings, as a user with a new machine would.
+func (s *site) movesTheColdFiles(from string) {
+	if s.Int(`SELECT count(*) FROM reckon.cold_files`) == 0 {
+		return
+	}
+	folder := s.t.TempDir()
+	require.NoError(s.t, os.CopyFS(folder, os.DirFS(from)))
+	s.UseColdStorage(config.ColdStorage{URL: "file://" + folder})
+	s.UseColdStorage(config.ColdStorage{})
 }
 
 // sealsThePast goes on with the release's log. What the first release stored is sealed as found.

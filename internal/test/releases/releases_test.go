@@ -23,7 +23,7 @@ var recordAs = flag.String("record", "", "write testdata/`RELEASE` from this bui
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-const checksumsFile, dataFile, rowsFile = "migrations.sha256", "data.sql", "rows.tsv"
+const checksumsFile, dataFile, rowsFile, coldFolder = "migrations.sha256", "data.sql", "rows.tsv", "cold"
 
 const firstRelease = "testdata/v1.0.0"
 
@@ -46,15 +46,10 @@ func TestThisBuildOpensWhatEachReleaseStored(t *testing.T) {
 	}
 }
 
-func coldFolder(t *testing.T, dir string) string {
-	folder, err := filepath.Abs(filepath.Join(dir, "cold"))
-	require.NoError(t, err)
-	return folder
-}
-
 func record(t *testing.T, dir string) {
-	db := storetest.New(t)
-	writeSample(t, db, coldFolder(t, dir))
+	db, cold := storetest.New(t), t.TempDir()
+	writeSample(t, db, cold)
+	require.NoError(t, os.CopyFS(filepath.Join(dir, coldFolder), os.DirFS(cold)))
 	conn := connect(t, db.URL)
 	names, err := fs.Glob(schema.Migrations, "*.sql")
 	require.NoError(t, err)
@@ -62,10 +57,8 @@ func record(t *testing.T, dir string) {
 	for _, name := range names {
 		checksums += checksum(name) + "  " + name + "\n"
 	}
-	require.NoError(t, os.MkdirAll(dir, 0o755))
-	// The files must not name the machine that recorded them.
-	data := strings.ReplaceAll(dump(t, conn), coldFolder(t, dir), "/cold")
-	for name, text := range map[string]string{checksumsFile: checksums, dataFile: data, rowsFile: stableRows(t, conn)} {
+	for name, text := range map[string]string{checksumsFile: checksums,
+		dataFile: dump(t, conn), rowsFile: stableRows(t, conn)} {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
 	}
 }
@@ -88,7 +81,7 @@ func upgrade(t *testing.T, dir string, meanwhile func(url string)) {
 
 	db := storetest.At(t, url)
 	assertStableRows(t, connect(t, url), read(rowsFile))
-	carryOn(t, coldFolder(t, dir), db)
+	carryOn(t, filepath.Join(dir, coldFolder), db)
 }
 
 // requireSameMigrations returns the version of a release's schema.

@@ -121,12 +121,6 @@ func (s *site) writeCold(folder string) {
 	s.UseColdStorage(config.ColdStorage{})
 }
 
-// moveColdFolder changes where the stored settings say that the cold files are.
-func moveColdFolder(db *storetest.DB, folder string) {
-	db.Exec(`UPDATE reckon.settings SET body = jsonb_set(body, '{cold_storage,url}', to_jsonb('file://' || $1))
-		WHERE body ? 'cold_storage'`, folder)
-}
-
 func (s *site) writeArchived() {
 	ctx, lease := s.t.Context(), s.takeLease()
 	s.must(lease.Attached(ctx, []string{"oven/#"}, nil))
