@@ -54,8 +54,8 @@ bench: ## Run a benchmark; takes BENCH=Drain, TELEGRAF=path, AGAINST=path and FL
 		$(if $(TELEGRAF),-telegraf '$(abspath $(TELEGRAF))') $(if $(AGAINST),-against '$(abspath $(AGAINST))') $(FLAGS)
 
 faults: ## Break the servers and workers while ten million messages flow; takes FLAGS
-	go test ./internal/test/faults -run NothingIsLost -timeout 1h -parallel 4 -v -artifacts \
-		-seeds 4 -faults 128 -messages 2500000 -pause 5s $(FLAGS)
+	go test ./internal/test/faults -run NothingIsLost -timeout 1h -parallel 3 -v -artifacts \
+		-seeds 3 -faults 170 -messages 3400000 -pause 5s $(FLAGS)
 
 fuzz: ## Run every fuzz target in turn; takes FUZZTIME=10s and FUZZ=prefix
 	@grep -r --include='*_test.go' -o '^func Fuzz$(FUZZ)[A-Za-z0-9_]*' . | while IFS=': ' read -r file _ target; do \

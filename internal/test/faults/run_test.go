@@ -86,8 +86,13 @@ func (r *rig) drain() {
 	for i.shape() != good {
 		i--
 	}
-	r.await("the last message's fact", `SELECT EXISTS (SELECT FROM reckon.readings
-		WHERE stream = $1 AND device = $2 AND time = $3)`, keptStream, i.topic(), i.time())
+	const stored = `EXISTS (SELECT FROM reckon.readings WHERE stream = $1 AND device = $2 AND time = $3)`
+	const finished = `(SELECT count(*) FROM reckon.batches WHERE stream = $1 AND state = 'reconciled')`
+	// A backlog may take any time, as long as it moves.
+	for !query[bool](r, `SELECT `+stored, keptStream, i.topic(), i.time()) {
+		r.await("another batch, or the last message's fact", `SELECT `+stored+` OR `+finished+` > $4`,
+			keptStream, i.topic(), i.time(), query[int](r, `SELECT `+finished, keptStream))
+	}
 	r.site.AwaitDrained(keptStream, 0)
 	r.site.AwaitDrained(briefStream, 0)
 }
