@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -33,9 +34,9 @@ type Outcome struct {
 func Apply(ctx context.Context, db *store.DB, file *config.Config, only, by string) (outcome Outcome, err error) {
 	err = change(ctx, db, func(tx pg.Tx, current stored) error {
 		offered := current.fillIn(file)
-		next, decided := offered, ""
+		next, decided := offered, []string{""}
 		if only != "" {
-			if decided = "streams." + only + "."; current.Version > 0 {
+			if decided = offered.wishStarts(only); current.Version > 0 {
 				next = current.Settings
 			}
 			next.ColdStorage = cmp.Or(next.ColdStorage, offered.ColdStorage)
@@ -170,9 +171,22 @@ func (in *introduction) anotherIsAlive(ctx context.Context, tx pg.Tx) (bool, err
 // wishes writes changes in the form in which they are remembered.
 func wishes(changes []Change) (written []string) {
 	for _, c := range changes {
-		written = append(written, c.Key+".="+c.To)
+		written = append(written, c.Key+wishMark+c.To)
 	}
 	return written
+}
+
+// wishMark stands between the key of a remembered change and its value.
+const wishMark = ".="
+
+// wishStarts lists how the remembered changes of a stream begin. Its name alone would also match plant.north for plant.
+func (s Settings) wishStarts(stream string) (starts []string) {
+	for _, v := range (Settings{Streams: map[string]Stream{stream: s.Streams[stream]}}).Values() {
+		if strings.HasPrefix(v.Key, "streams.") {
+			starts = append(starts, v.Key+wishMark)
+		}
+	}
+	return starts
 }
 
 // stored is the current settings. Its Version is 0 if there are none yet.

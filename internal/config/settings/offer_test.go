@@ -105,6 +105,23 @@ func TestWhatNarrowsWaitsForApplyEvenAfterTheOtherWorkerHasStopped(t *testing.T)
 	s.expect(edited)
 }
 
+func TestApplyingOneStreamDecidesNothingForAStreamWithALongerName(t *testing.T) {
+	s := newSite(t)
+	file := func(north, more string) string {
+		return "streams: {plant: {}, plant.north: {retention: {archive: " + north + "}}" + more + "}"
+	}
+	s.start(file("off", ""), "")
+	s.start(file("30s", ""), othersReport)
+	s.apply(s.file(file("30s", "")), "plant")
+
+	s.Exec(othersLapse)
+	s.start(file("30s", ", fleet: {}"), "")
+	s.expect(file("off", ", fleet: {}"))
+
+	s.apply(s.file(file("30s", "")), "plant.north")
+	assert.Zero(t, storetest.Value[int](s.DB, `SELECT count(*) FROM reckon.settings_seen WHERE waiting <> '{}'`))
+}
+
 func TestBesideALiveWorkerAFileOnlyWidens(t *testing.T) {
 	stream := func(keys string) string { return "streams: {plant: {" + keys + "}}" }
 	topics := func(list string) string { return stream(`mqtt: {url: "tcp://broker:1883", topics: [` + list + `]}`) }

@@ -53,10 +53,10 @@ func AddSeenFile(ctx context.Context, tx pg.Tx, file SeenFile) error {
 	return err
 }
 
-// ForgetWaiting ends the wait of the changes that start with prefix, since an operator has decided on them.
-func ForgetWaiting(ctx context.Context, tx pg.Tx, prefix string) error {
+// ForgetWaiting ends the wait of the changes that have one of the prefixes, since an operator has decided on them.
+func ForgetWaiting(ctx context.Context, tx pg.Tx, prefixes []string) error {
 	_, err := tx.Exec(ctx, `
-		UPDATE reckon.settings_seen SET waiting = ARRAY(SELECT w FROM unnest(waiting) w WHERE NOT starts_with(w, $1))
-		WHERE waiting <> '{}'`, prefix)
+		UPDATE reckon.settings_seen SET waiting = ARRAY(SELECT w FROM unnest(waiting) w WHERE NOT w ^@ ANY ($1))
+		WHERE waiting <> '{}'`, prefixes)
 	return err
 }
