@@ -30,7 +30,8 @@ func (f *restoreFinder) runOnce(ctx context.Context) (time.Duration, error) {
 	if err == nil && !f.compared {
 		err = f.compare(ctx)
 	}
-	if !errors.Is(err, context.Canceled) {
+	// A stop is no outage, whatever error it gives the call that it interrupts.
+	if !errors.Is(ctx.Err(), context.Canceled) {
 		f.compared = err == nil
 	}
 	if err == nil && time.Since(f.savedAt) > saveCountsEvery {
@@ -140,9 +141,11 @@ func (f *restoreFinder) start(ctx context.Context) (loop func()) {
 	return func() {
 		repeat(ctx, f.Log, "look for signs of a restore in Temporal", f.runOnce)
 		if f.compared {
-			last, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+			last, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
 			defer cancel()
-			_ = f.save(last) // The counts that were saved before still hold.
+			if err := f.save(last); err != nil {
+				f.Log.Warn("cannot save the counts of batches, so the earlier ones stay", "error", err)
+			}
 		}
 	}
 }
