@@ -19,8 +19,7 @@ func TestAHoleInImportedHistoryFailsTheReport(t *testing.T) {
 	t.Parallel()
 	const keys = `{routes: [{topic: "cold/{room}", device: "{room}", every: 5m, ` +
 		`signals: {temp: {band: {min: 2, max: 8}}}}]}`
-	rig := pipelinetest.New(t, keys)
-	p := watchedPlant{rig, t, savedConfig(t, fmt.Sprintf("database: %q\nstreams: {plant: %s}\n", rig.URL, keys))}
+	p := newPlantWith(t, keys, "")
 	digests := map[string]string{}
 	for room, valueOf := range map[string]func(n int) string{
 		"whole": func(int) string { return "5" },
@@ -37,7 +36,7 @@ func TestAHoleInImportedHistoryFailsTheReport(t *testing.T) {
 		require.Equal(t, exitFine, got.exit, got.stderr)
 		digests[room] = fmt.Sprintf("%x", sha256.Sum256([]byte(file)))
 	}
-	rig.Drain()
+	p.Drain()
 	const day = " --from 2025-03-03 --to 2025-03-04"
 	check := func() {
 		var result struct {
@@ -57,7 +56,7 @@ func TestAHoleInImportedHistoryFailsTheReport(t *testing.T) {
 		p.expect(0, "report --json --device whole"+day, `"readings":288,"first":"2025-03-03T00:00:00Z"`)
 	}
 	check()
-	expiry, err := retention.Run(t.Context(), rig.DB.DB, pipelinetest.Stream, time.Microsecond)
+	expiry, err := retention.Run(t.Context(), p.DB.DB, pipelinetest.Stream, time.Microsecond)
 	require.NoError(t, err)
 	require.EqualValues(t, 3*288-72, expiry.Messages)
 	check()
@@ -70,7 +69,7 @@ func TestAHoleInImportedHistoryFailsTheReport(t *testing.T) {
 		"gappy")
 	p.expect(0, "coverage --device gappy"+day, "silence", "only under silences: 1")
 
-	pipelinetest.On(t, rig.DB, `{routes: [{topic: "cold/{room}", device: "{room}"}]}`)
+	pipelinetest.On(t, p.DB, `{routes: [{topic: "cold/{room}", device: "{room}"}]}`)
 	p.expect(0, "report"+day, "Holes were not checked", "Values were not checked")
 	p.expect(0, "coverage"+day, "5m (inferred)")
 }

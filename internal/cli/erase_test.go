@@ -8,13 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"reckon/internal/repair/retention"
 	"reckon/internal/test/testenv"
 )
 
@@ -41,8 +39,7 @@ func TestErasedTextIsInNeitherADumpNorAColdFile(t *testing.T) {
 		return text + string(raw)
 	}
 	p.Send("kiln", `{"temp":1}`, `{"password":"hunter2"}`, `{hunter2`)
-	_, err := retention.Run(t.Context(), p.DB.DB, "plant", time.Microsecond)
-	require.NoError(t, err)
+	p.ExpireAll()
 	p.Send("kiln", `{"temp":"hunter2"}`, `{"temp":2}`, `{"temp":"hunter2"}`)
 	kept := p.keepSeal()
 
@@ -75,8 +72,7 @@ func TestDropKeepsNoColdFileWhoseErasureIsUnfinished(t *testing.T) {
 	p := newWatchedPlant(t, "")
 	drafts := filepath.Join(p.UseColdFolder(), ".unfinished")
 	p.Send("kiln", `{"password":"hunter2"}`)
-	_, err := retention.Run(t.Context(), p.DB.DB, "plant", time.Microsecond)
-	require.NoError(t, err)
+	p.ExpireAll()
 	require.NoError(t, os.Remove(drafts))
 	require.NoError(t, os.WriteFile(drafts, nil, 0o600))
 	p.expect(2, "erase 0 --reason Leak", "not in cold storage")

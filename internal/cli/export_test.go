@@ -12,21 +12,18 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"reckon/internal/pipeline/pipelinetest"
 )
 
 func newExportedPlant(t *testing.T) watchedPlant {
-	const settings = `{routes: [{topic: "#", time: ts, quality: q, signals: {temp: {unit: °C}}}]}`
-	rig := pipelinetest.New(t, settings)
-	rig.Send("oven",
+	p := newPlantWith(t, `{routes: [{topic: "#", time: ts, quality: q, signals: {temp: {unit: °C}}}]}`, "")
+	p.Send("oven",
 		`{"ts":"2026-03-02T10:30:00Z","temp":30,"=note":"=SUM(A1)"}`,
 		`{"ts":"2026-03-02T10:00:00Z","temp":-10}`,
 		`{"ts":"2026-03-02T10:30:00Z","temp":40}`,
 		`{"ts":"2026-03-02T12:00:00Z","temp":999,"q":"bad"}`,
 		`{"ts":"2026-03-02T12:00:00.000001Z","temp":"open"}`)
-	rig.Send("a,b", `{"ts":"2026-03-02T10:30:00Z","time":9007199254740993}`)
-	return watchedPlant{rig, t, savedConfig(t, fmt.Sprintf("database: %q\nstreams: {plant: %s}", rig.URL, settings))}
+	p.Send("a,b", `{"ts":"2026-03-02T10:30:00Z","time":9007199254740993}`)
+	return p
 }
 
 func (p watchedPlant) export(line string) transcript {

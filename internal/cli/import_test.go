@@ -29,12 +29,10 @@ func newLogSite(t *testing.T) logSite {
 // run returns stdout and stderr, and fails the test on another exit code.
 func (s logSite) run(code int, stdin string, args ...string) (string, string) {
 	s.t.Helper()
-	var stdout, stderr strings.Builder
 	args = append([]string{args[0], s.configFlag, "--stream", "plant"}, args[1:]...)
-	if got := Run(s.t.Context(), args, strings.NewReader(stdin), &stdout, &stderr); got != code {
-		s.t.Fatalf("%v: exit %d, want %d\n%s%s", args, got, code, &stdout, &stderr)
-	}
-	return stdout.String(), stderr.String()
+	got := invoke(s.t, stdin, args...)
+	require.Equal(s.t, code, got.exit, "%v:\n%s%s", args, got.stdout, got.stderr)
+	return got.stdout, got.stderr
 }
 
 func wantParts(t *testing.T, text string, parts ...string) {

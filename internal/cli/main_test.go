@@ -43,7 +43,11 @@ type watchedPlant struct {
 }
 
 func newWatchedPlant(t *testing.T, moreConfig string) watchedPlant {
-	const settings = `{routes: [{topic: "#", max_silence: 5m}]}`
+	return newPlantWith(t, `{routes: [{topic: "#", max_silence: 5m}]}`, moreConfig)
+}
+
+// newPlantWith takes the stream's settings as YAML in flow style, and further top-level keys of the config.
+func newPlantWith(t *testing.T, settings, moreConfig string) watchedPlant {
 	rig := pipelinetest.New(t, settings)
 	return watchedPlant{rig, t, savedConfig(t, fmt.Sprintf("database: %q\nstreams: {plant: %s}\n%s",
 		rig.URL, settings, moreConfig))}

@@ -14,7 +14,6 @@ import (
 	"reckon/internal/model"
 	"reckon/internal/pipeline/pipelinetest"
 	"reckon/internal/repair/replay"
-	"reckon/internal/repair/retention"
 	"reckon/internal/store/replays"
 	"reckon/internal/store/storetest"
 	"reckon/internal/store/streams"
@@ -134,8 +133,7 @@ func TestDropDeletesTheColdFilesThatAreItsOwn(t *testing.T) {
 	folder := filepath.Join(p.UseColdFolder(), "plant")
 	p.Send("kiln", `{"temp":1}`)
 	kept := p.keepSeal()
-	_, err := retention.Run(t.Context(), p.DB.DB, "plant", time.Microsecond)
-	require.NoError(t, err)
+	p.ExpireAll()
 	p.configFlag = savedConfig(t, fmt.Sprintf("database: %q\nstreams: {yard: {}}", p.URL))
 	p.expect(0, "apply")
 

@@ -4,11 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
-
-	"reckon/internal/repair/retention"
 )
 
 func TestRefillSaysWhatToDoAboutADamagedFile(t *testing.T) {
@@ -16,8 +13,7 @@ func TestRefillSaysWhatToDoAboutADamagedFile(t *testing.T) {
 	old, p := newWatchedPlant(t, ""), newWatchedPlant(t, "")
 	files := os.DirFS(old.UseColdFolder())
 	old.Send("kiln", `{"temp":1}`)
-	_, err := retention.Run(t.Context(), old.DB.DB, "plant", time.Microsecond)
-	require.NoError(t, err)
+	old.ExpireAll()
 	folder := p.UseColdFolder()
 	require.NoError(t, os.CopyFS(folder, files))
 	damaged := filepath.Join(folder, "plant", "0000000000000000001.parquet")

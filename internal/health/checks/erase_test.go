@@ -14,7 +14,6 @@ import (
 
 func TestAlertsNoLongerQuoteAnErasedMessage(t *testing.T) {
 	s := newSite(t, `{routes: [{topic: "#", signals: {t: {type: float}}}]}`)
-	s.Exec(`UPDATE reckon.workers SET pid = 1`)
 	s.Send("oven", `{"t":1}`, `{"t":"hunter2"}`)
 	s.Send("hunter2", "{")
 	s.expect(alert.DeadLetters, firing)
@@ -32,7 +31,6 @@ func TestAlertsNoLongerQuoteAnErasedMessage(t *testing.T) {
 
 func TestAFailureOfVerifyNoLongerQuotesAnErasedName(t *testing.T) {
 	s := newSite(t, `{}`)
-	s.Exec(`UPDATE reckon.workers SET pid = 1`)
 	s.Send("kiln", `{"t":1}`, `{"hunter2":2}`)
 	_, err := seal.All(t.Context(), s.DB.DB)
 	require.NoError(t, err)

@@ -54,8 +54,9 @@ func newRigOn(
 	require.NoError(t, err)
 	t.Cleanup(temporal.Close)
 	Register(t.Context(), routes, Options{Config: cfg, DB: db.DB, Temporal: temporal, Log: log})
-	db.Exec(`INSERT INTO reckon.workers (id, host, roles, seen_at)
-		VALUES ('w', 'host', '{intake,process}', now() + interval '1 hour') ON CONFLICT DO NOTHING`)
+	// A worker with no pid would count as one of release 1.0, under which nothing may be renamed or erased.
+	db.Exec(`INSERT INTO reckon.workers (id, host, pid, roles, seen_at)
+		VALUES ('w', 'host', 1, '{intake,process}', now() + interval '1 hour') ON CONFLICT DO NOTHING`)
 	return &rig{pipelinetest.On(t, db, settings), routes, t}
 }
 
@@ -90,6 +91,9 @@ func (r *rig) post(target string, pairs ...string) string {
 	require.Equal(r.t, http.StatusSeeOther, got.Code, textOf(got.Body.String()))
 	return got.Header().Get("Location")
 }
+
+// startOf returns the address that starts the replay of a preview.
+func startOf(preview string) string { return strings.Replace(preview, "?", "/start?", 1) }
 
 func (r *rig) await(target, text string) {
 	r.t.Helper()
@@ -136,7 +140,7 @@ func TestMarkupStaysTextOnEveryPage(t *testing.T) {
 	r.post("/problems/invalid_json/dismiss", "reason", markup, "by", markup)
 	preview := r.post("/previews", "all", "on")
 	r.await(preview, "Nothing would change")
-	r.post(strings.Replace(preview, "?", "/start?", 1), "reason", markup, "by", markup)
+	r.post(startOf(preview), "reason", markup, "by", markup)
 	search := url.QueryEscape(markup)
 
 	pages := r.crawl("/", preview, "/devices?q="+search, "/messages?topic="+search, "/replays?topic="+search)
@@ -276,11 +280,11 @@ func TestActions(t *testing.T) {
 	preview := r.post("/previews", "all", "on")
 	r.await(preview, "Nothing would change")
 	pipelinetest.On(t, r.DB, `{routes: [{name: ovens, topic: "#", ignore: "A test."}]}`)
-	require.Contains(t, r.do("POST", strings.Replace(preview, "?", "/start?", 1), nil).Body.String(), "rules have changed")
+	require.Contains(t, r.do("POST", startOf(preview), nil).Body.String(), "rules have changed")
 	require.Contains(t, r.get("/rules"), "Added ovens.")
 	preview = r.post("/previews", "all", "on")
 	r.await(preview, "5 of 5 messages would change")
-	require.Contains(t, r.get(r.post(strings.Replace(preview, "?", "/start?", 1))), "Running, 0% done")
+	require.Contains(t, r.get(r.post(startOf(preview))), "Running, 0% done")
 	require.Contains(t, r.get(r.post("/replays/1/cancel")), "Cancelled")
 	listed, err := r.Replays().List(t.Context(), "", 5)
 	require.NoError(t, err)

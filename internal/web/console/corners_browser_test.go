@@ -241,7 +241,7 @@ func livePages(t *testing.T, s *stage) {
 	// The button goes down, the page changes, and the button comes up.
 	preview := s.post("/previews", "all", "on")
 	s.await(preview, "Nothing would change")
-	s.open(s.post(strings.Replace(preview, "?", "/start?", 1)))
+	s.open(s.post(startOf(preview)))
 	s.MustElement("form[action$='/cancel'] button").MustHover()
 	s.Mouse.MustDown("left")
 	s.Exec(`UPDATE reckon.replays SET cursor_seq = 2`)

@@ -10,7 +10,6 @@ import (
 func TestTheConsoleSaysWhatWouldGoBeforeItErases(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, `{}`)
-	r.Exec(`UPDATE reckon.workers SET pid = 1`)
 	r.Send("kiln", `{"<pin>":"hunter2"}`)
 	assert.Contains(t, r.get("/messages/0"), `action="/messages/0/erase"`)
 

@@ -3,7 +3,6 @@ package console
 import (
 	"net/http"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -30,11 +29,10 @@ func TestARefusedReplayNamesNoFlagOrCommand(t *testing.T) {
 
 	preview := r.post("/previews", "all", "on")
 	r.await(preview, "Nothing would change")
-	start := strings.Replace(preview, "?", "/start?", 1)
-	r.post(start)
+	r.post(startOf(preview))
 	second := r.post("/previews", "topic", "#")
 	r.await(second, "Nothing would change")
-	refused(strings.Replace(second, "?", "/start?", 1), "Replay 1 is still running; wait for it, or cancel it on its page")
+	refused(startOf(second), "Replay 1 is still running; wait for it, or cancel it on its page")
 	r.post("/replays/1/cancel")
 
 	r.Exec(`UPDATE reckon.segments SET expired_at = now(); UPDATE reckon.minutes SET expired = received`)

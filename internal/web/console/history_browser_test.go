@@ -21,7 +21,7 @@ func TestExtendedHistoryInChromium(t *testing.T) {
 	r := newRig(t, coldRooms)
 	server := httptest.NewServer(r.handler)
 	t.Cleanup(server.Close)
-	c := &tour{tab: openTab(t)}
+	c := openTab(t)
 	c.Page = c.Timeout(3 * time.Minute)
 	// MustWaitLoad would wait for ever where JavaScript is off.
 	open := func(path string) {

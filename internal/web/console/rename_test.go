@@ -13,7 +13,6 @@ import (
 func TestTheConsoleRenamesAndAsksBeforeItMerges(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, `{}`)
-	r.Exec(`UPDATE reckon.workers SET pid = 1`)
 	r.Send("kiln", `{"t":1}`)
 	r.Send("<oven>", `{"temp":2}`)
 	signal := fmt.Sprint("/signals/", r.Int(`SELECT id FROM reckon.signals WHERE name = 't'`))

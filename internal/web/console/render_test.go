@@ -1,7 +1,6 @@
 package console
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -21,7 +20,7 @@ func TestPagesShowTheirRareParts(t *testing.T) {
 	pipelinetest.On(t, r.DB, `{routes: [{topic: "#", ignore: "A test."}]}`)
 	preview := r.post("/previews", "all", "on")
 	r.await(preview, "temp of oven")
-	r.post(strings.Replace(preview, "?", "/start?", 1))
+	r.post(startOf(preview))
 	r.Exec(`UPDATE reckon.replays SET started_at = now() - interval '1 minute'`)
 
 	for target, parts := range map[string][]string{

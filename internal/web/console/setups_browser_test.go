@@ -11,12 +11,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 	"github.com/stretchr/testify/require"
 
-	"reckon/internal/repair/retention"
 	"reckon/internal/store/storetest"
 	"reckon/internal/test/testenv"
 )
@@ -103,8 +101,7 @@ func behindABalancer(t *testing.T, b *tab) {
 
 func expiredRange(t *testing.T, s *stage) {
 	s.Send("oven", "1", "2")
-	_, err := retention.Run(t.Context(), s.DB.DB, "plant", time.Microsecond)
-	require.NoError(t, err)
+	s.ExpireAll()
 	s.Send("oven", "3")
 	s.apply(`{routes: [{topic: "#", signals: {value: {scale: 10}}}]}`)
 	s.open("/")
