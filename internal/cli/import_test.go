@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,40 +8,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-
-	"reckon/internal/store/storetest"
 )
-
-// logSite is a database with no stream yet, and a config that names two.
-type logSite struct {
-	*storetest.DB
-	configFlag string
-	t          *testing.T
-}
-
-func newLogSite(t *testing.T) logSite {
-	db := storetest.New(t)
-	return logSite{db, savedConfig(t, fmt.Sprintf("database: %q\ntimezone: Europe/Zurich\n"+
-		"streams: {plant: {}, copy: {}}\n", db.URL)), t}
-}
-
-// run returns stdout and stderr, and fails the test on another exit code.
-func (s logSite) run(code int, stdin string, args ...string) (string, string) {
-	s.t.Helper()
-	args = append([]string{args[0], s.configFlag, "--stream", "plant"}, args[1:]...)
-	got := invoke(s.t, stdin, args...)
-	require.Equal(s.t, code, got.exit, "%v:\n%s%s", args, got.stdout, got.stderr)
-	return got.stdout, got.stderr
-}
-
-func wantParts(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, text)
-		}
-	}
-}
 
 func TestImportSaysWhatItFoundAndDid(t *testing.T) {
 	site := newLogSite(t)

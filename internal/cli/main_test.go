@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/internal/pipeline/pipelinetest"
+	"reckon/internal/store/storetest"
 	"reckon/internal/test/testenv"
 )
 
@@ -63,4 +64,42 @@ func (p watchedPlant) expect(exit int, line string, words ...string) string {
 		p.t.Errorf("reckon %s: exit %d, want %d with %q in\n%s", line, code, exit, words, &output)
 	}
 	return output.String()
+}
+
+// keepSeal seals, and returns the flag that names the text.
+func (p watchedPlant) keepSeal() string {
+	file := filepath.Join(p.t.TempDir(), "seal.txt")
+	require.NoError(p.t, os.WriteFile(file, []byte(invoke(p.t, "", "seal", p.configFlag).stdout), 0o600))
+	return "--seal=" + file
+}
+
+// logSite is a database with no stream yet, and a config that names two.
+type logSite struct {
+	*storetest.DB
+	configFlag string
+	t          *testing.T
+}
+
+func newLogSite(t *testing.T) logSite {
+	db := storetest.New(t)
+	return logSite{db, savedConfig(t, fmt.Sprintf("database: %q\ntimezone: Europe/Zurich\n"+
+		"streams: {plant: {}, copy: {}}\n", db.URL)), t}
+}
+
+// run returns stdout and stderr, and fails the test on another exit code.
+func (s logSite) run(code int, stdin string, args ...string) (string, string) {
+	s.t.Helper()
+	args = append([]string{args[0], s.configFlag, "--stream", "plant"}, args[1:]...)
+	got := invoke(s.t, stdin, args...)
+	require.Equal(s.t, code, got.exit, "%v:\n%s%s", args, got.stdout, got.stderr)
+	return got.stdout, got.stderr
+}
+
+func wantParts(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
 }

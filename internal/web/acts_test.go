@@ -44,11 +44,11 @@ func TestEachActOverHTTPHasTheAuthenticatedNameAndItsReason(t *testing.T) {
 	assert.Equal(t, []string{"nights (token)", typed}, []string{result.Changes[0].By, result.Changes[1].By})
 }
 
-func TestAViewerIsOfferedNoRename(t *testing.T) {
-	w := newPlant(t)
-	viewer, operator := w.token("looks", model.Viewer, ""), w.token("acts", model.Operator, "")
-	for _, page := range []string{"GET /device?stream=plant&name=secret-oven", "GET /signals/1"} {
-		assert.Contains(t, w.as(operator, page).Body.String(), `/rename"`, page)
-		assert.NotContains(t, w.as(viewer, page).Body.String(), `/rename"`, page)
-	}
+func TestAnActBearsTheAuthenticatedName(t *testing.T) {
+	w := newWorker(t, storetest.New(t), `{token: s3cret}`)
+	form := url.Values{"for": {"1h"}, "reason": {"why"}, "by": {"somebody else"}}
+	w.do("POST /silences", form, "Cookie", w.logIn(w.token("night-shift", model.Operator, "")))
+	w.do("POST /silences", form, "Cookie", w.logIn("s3cret"))
+	assert.Equal(t, []string{"night-shift (token)", "somebody else (console)"},
+		storetest.Column[string](w.DB, `SELECT name FROM reckon.acts WHERE kind = 'silence' ORDER BY id`))
 }

@@ -57,6 +57,15 @@ func TestAViewerSeesNoButtonThatWouldBeRefused(t *testing.T) {
 	assert.GreaterOrEqual(t, len(refused("the-shared-one")), 14, "an operator has the buttons")
 }
 
+func TestAViewerIsOfferedNoRename(t *testing.T) {
+	w := newPlant(t)
+	viewer, operator := w.token("looks", model.Viewer, ""), w.token("acts", model.Operator, "")
+	for _, page := range []string{"GET /device?stream=plant&name=secret-oven", "GET /signals/1"} {
+		assert.Contains(t, w.as(operator, page).Body.String(), `/rename"`, page)
+		assert.NotContains(t, w.as(viewer, page).Body.String(), `/rename"`, page)
+	}
+}
+
 func TestATokenForOneStreamSeesNoJobAlertOrActOfAnother(t *testing.T) {
 	w := newPlant(t)
 	w.Exec(`UPDATE reckon.replays SET state = 'done', ended_at = now();
@@ -81,4 +90,43 @@ func TestATokenForOneStreamSeesNoJobAlertOrActOfAnother(t *testing.T) {
 		}
 	}
 	assert.EqualValues(t, 1, w.Int(`SELECT count(*) FROM reckon.replays`))
+}
+
+func TestATokenForOneStreamReachesNoOtherByItsIDs(t *testing.T) {
+	w := newPlant(t)
+	token := w.token("outsider", model.Operator, "other")
+	acts := w.Int(`SELECT count(*) FROM reckon.acts WHERE stream = 'plant'`)
+	for pattern := range rights {
+		got := w.do(requestFor(pattern, "other"), url.Values{"reason": {"why"}}, "Authorization", "Bearer "+token)
+		assert.NotContains(t, got.Body.String(), "secret-oven", pattern)
+		assert.NotContains(t, got.Body.String(), "stream=plant", pattern)
+		if strings.Contains(pattern, "{id}") && !strings.Contains(pattern, "/messages/") {
+			assert.Equal(t, http.StatusForbidden, got.Code, pattern)
+		}
+	}
+	assert.Equal(t, acts, w.Int(`SELECT count(*) FROM reckon.acts WHERE stream = 'plant'`))
+}
+
+func TestATokenForOneStreamComparesNoSignalOfAnother(t *testing.T) {
+	w := newPlant(t)
+	w.Exec(`INSERT INTO reckon.signals (id, stream, device, name, type, declared) OVERRIDING SYSTEM VALUE
+		VALUES (77, 'other', 'own-oven', 'temp', 'float', false)`)
+	token := w.token("outsider", model.Viewer, "other")
+	for target, status := range map[string]int{
+		"/signals/77?find=oven":           http.StatusOK,
+		"/signals/77?with=1":              http.StatusBadRequest,
+		"/signals/77/readings.csv?with=1": http.StatusBadRequest,
+		"/signals/1?with=77":              http.StatusForbidden,
+		"/coverage?q=oven":                http.StatusOK,
+		"/coverage/day?name=secret-oven":  http.StatusNotFound,
+		"/device/report?name=secret-oven": http.StatusNotFound,
+		"/device/report?name=own-oven":    http.StatusOK,
+	} {
+		got := w.as(token, "GET "+target+"&stream=other")
+		assert.Equal(t, status, got.Code, target)
+		if status != http.StatusNotFound {
+			assert.NotContains(t, got.Body.String(), "secret-oven", target)
+			assert.NotContains(t, got.Body.String(), "plant", target)
+		}
+	}
 }

@@ -3,7 +3,6 @@ package web
 import (
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -97,19 +96,6 @@ func requestFor(pattern, stream string) string {
 		"{name}", "icon.svg").Replace(pattern) + "?stream=" + stream
 }
 
-// newPlant has a signal, a problem, a silence and a replay, each with the id 1, all of the stream plant.
-func newPlant(t *testing.T) worker {
-	w := newWorker(t, storetest.New(t), `{token: the-shared-one}`)
-	w.Send("secret-oven", `{"temp":1}`, `{`)
-	w.Exec(`
-		INSERT INTO reckon.streams (name) VALUES ('other');
-		INSERT INTO reckon.silences (stream, device, starts_at, ends_at, reason, created_by)
-		VALUES ('plant', 'secret-oven', now(), now() + interval '1 hour', 'why', 'test');
-		INSERT INTO reckon.replays (stream, selection, rules_version, reason, started_by, workflow_id, first_seq,
-			next_seq, cursor_seq, expired) VALUES ('plant', '{}', 1, 'why', 'test', '', 0, 2, 0, 0)`)
-	return w
-}
-
 func TestEveryRouteAdmitsOnlyThoseWithItsRight(t *testing.T) {
 	w := newPlant(t)
 	require.ElementsMatch(t, slices.Collect(maps.Keys(rights)), w.Patterns(), "give each route its entry in rights")
@@ -136,45 +122,6 @@ func TestEveryRouteAdmitsOnlyThoseWithItsRight(t *testing.T) {
 			default:
 				assert.Equal(t, http.StatusForbidden, got.Code, "%s as %s", pattern, name)
 			}
-		}
-	}
-}
-
-func TestATokenForOneStreamReachesNoOtherByItsIDs(t *testing.T) {
-	w := newPlant(t)
-	token := w.token("outsider", model.Operator, "other")
-	acts := w.Int(`SELECT count(*) FROM reckon.acts WHERE stream = 'plant'`)
-	for pattern := range rights {
-		got := w.do(requestFor(pattern, "other"), url.Values{"reason": {"why"}}, "Authorization", "Bearer "+token)
-		assert.NotContains(t, got.Body.String(), "secret-oven", pattern)
-		assert.NotContains(t, got.Body.String(), "stream=plant", pattern)
-		if strings.Contains(pattern, "{id}") && !strings.Contains(pattern, "/messages/") {
-			assert.Equal(t, http.StatusForbidden, got.Code, pattern)
-		}
-	}
-	assert.Equal(t, acts, w.Int(`SELECT count(*) FROM reckon.acts WHERE stream = 'plant'`))
-}
-
-func TestATokenForOneStreamComparesNoSignalOfAnother(t *testing.T) {
-	w := newPlant(t)
-	w.Exec(`INSERT INTO reckon.signals (id, stream, device, name, type, declared) OVERRIDING SYSTEM VALUE
-		VALUES (77, 'other', 'own-oven', 'temp', 'float', false)`)
-	token := w.token("outsider", model.Viewer, "other")
-	for target, status := range map[string]int{
-		"/signals/77?find=oven":           http.StatusOK,
-		"/signals/77?with=1":              http.StatusBadRequest,
-		"/signals/77/readings.csv?with=1": http.StatusBadRequest,
-		"/signals/1?with=77":              http.StatusForbidden,
-		"/coverage?q=oven":                http.StatusOK,
-		"/coverage/day?name=secret-oven":  http.StatusNotFound,
-		"/device/report?name=secret-oven": http.StatusNotFound,
-		"/device/report?name=own-oven":    http.StatusOK,
-	} {
-		got := w.as(token, "GET "+target+"&stream=other")
-		assert.Equal(t, status, got.Code, target)
-		if status != http.StatusNotFound {
-			assert.NotContains(t, got.Body.String(), "secret-oven", target)
-			assert.NotContains(t, got.Body.String(), "plant", target)
 		}
 	}
 }

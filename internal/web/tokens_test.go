@@ -89,15 +89,6 @@ func TestWrongTokensAreThrottledAndRightOnesStillWork(t *testing.T) {
 	assert.NotContains(t, w.log.String(), "hunter2")
 }
 
-func TestAnActBearsTheAuthenticatedName(t *testing.T) {
-	w := newWorker(t, storetest.New(t), `{token: s3cret}`)
-	form := url.Values{"for": {"1h"}, "reason": {"why"}, "by": {"somebody else"}}
-	w.do("POST /silences", form, "Cookie", w.logIn(w.token("night-shift", model.Operator, "")))
-	w.do("POST /silences", form, "Cookie", w.logIn("s3cret"))
-	assert.Equal(t, []string{"night-shift (token)", "somebody else (console)"},
-		storetest.Column[string](w.DB, `SELECT name FROM reckon.acts WHERE kind = 'silence' ORDER BY id`))
-}
-
 func TestTokensOutlastAnOutage(t *testing.T) {
 	w := newWorker(t, storetest.New(t), `{token: s3cret}`)
 	token := w.token("prometheus", model.Viewer, "")

@@ -50,6 +50,19 @@ func newWorker(t *testing.T, db *storetest.DB, listener string) worker {
 	return w
 }
 
+// newPlant has a signal, a problem, a silence and a replay, each with the id 1, all of the stream plant.
+func newPlant(t *testing.T) worker {
+	w := newWorker(t, storetest.New(t), `{token: the-shared-one}`)
+	w.Send("secret-oven", `{"temp":1}`, `{`)
+	w.Exec(`
+		INSERT INTO reckon.streams (name) VALUES ('other');
+		INSERT INTO reckon.silences (stream, device, starts_at, ends_at, reason, created_by)
+		VALUES ('plant', 'secret-oven', now(), now() + interval '1 hour', 'why', 'test');
+		INSERT INTO reckon.replays (stream, selection, rules_version, reason, started_by, workflow_id, first_seq,
+			next_seq, cursor_seq, expired) VALUES ('plant', '{}', 1, 'why', 'test', '', 0, 2, 0, 0)`)
+	return w
+}
+
 func (w worker) operator() act.Operator { return act.Operator{DB: w.DB.DB, Name: "test"} }
 
 func (w worker) token(name string, role model.Role, stream string) string {

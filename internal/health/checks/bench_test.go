@@ -40,3 +40,15 @@ func BenchmarkChecks(b *testing.B) {
 		}
 	})
 }
+
+func BenchmarkSignalsOfALargeFleet(b *testing.B) {
+	s := newSite(b, `{}`)
+	s.Exec(`INSERT INTO reckon.signals (stream, device, name, type, declared)
+		SELECT 'plant', CASE WHEN n <= 500000 THEN 'meter' || n / 5 ELSE 'scanner' END, n, 'float', false
+		FROM generate_series(1, 700000) n`)
+	for b.Loop() {
+		if finding, err := s.monitor.Checks.lookAtSignals(b.Context(), plant); finding == nil {
+			b.Fatal("no finding: ", err)
+		}
+	}
+}

@@ -7,9 +7,7 @@ import (
 
 	"reckon/internal/health/alert"
 	"reckon/internal/model"
-	"reckon/internal/pipeline"
 	"reckon/internal/pipeline/pipelinetest"
-	"reckon/internal/store/archive"
 	"reckon/internal/store/storetest"
 )
 
@@ -17,31 +15,6 @@ const (
 	watched = `{routes: [{topic: "#", max_silence: 5m}]}`
 	states  = `SELECT device || ' ' || state FROM reckon.devices ORDER BY device`
 )
-
-func (s *site) hear(devices ...string) {
-	s.t.Helper()
-	s.Exec(`INSERT INTO reckon.landing (stream, topic, payload) SELECT 'plant', unnest($1::text[]), '1'`, devices)
-	s.Drain()
-}
-
-func (s *site) hearCrowd(size int) {
-	s.t.Helper()
-	s.Exec(`INSERT INTO reckon.landing (stream, topic, payload) SELECT 'plant', 'oven/' || n, '1'
-		FROM generate_series(1, $1::int) n`, size)
-	s.Drain()
-}
-
-func (s *site) importLines(topic string, arrivedAt time.Time) {
-	s.t.Helper()
-	err := s.Log(plant).Write(s.t.Context(), pipeline.Layout(s.Settings), func(w *archive.LogWriter) error {
-		return w.Append(s.t.Context(), []model.Message{{Topic: topic, Payload: []byte("1"), ArrivedAt: arrivedAt}},
-			archive.Imported)
-	})
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	s.Drain()
-}
 
 func TestOneAlertNamesAllTheSilentDevices(t *testing.T) {
 	s := newSite(t, watched)

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"reckon/internal/health/alert"
-	"reckon/internal/store/workers"
 )
 
 const silentGaps = `SELECT concat_ws(' ', device,
@@ -78,12 +77,6 @@ func (s *site) connect() {
 func (s *site) disconnect() {
 	s.Exec(`UPDATE reckon.intake_leases SET connected = false, heard_at = now()`)
 	s.report("intake", map[string]string{plant: "the broker refused the login", "office": "another stream's trouble"})
-}
-
-func (s *site) report(role string, problems map[string]string) {
-	if err := s.Workers().Report(s.t.Context(), workers.Worker{ID: role, Roles: []string{role}}, problems); err != nil {
-		s.t.Fatal(err)
-	}
 }
 
 func TestALostBrokerIsOneAlertWithItsCause(t *testing.T) {

@@ -34,15 +34,3 @@ func TestADeviceWithAnIDInItsKeysIsNamed(t *testing.T) {
 	s.Exec(`UPDATE reckon.signals SET created_at = created_at - interval '25 hours'`)
 	s.expect(alert.Signals, firing, resolved)
 }
-
-func BenchmarkSignalsOfALargeFleet(b *testing.B) {
-	s := newSite(b, `{}`)
-	s.Exec(`INSERT INTO reckon.signals (stream, device, name, type, declared)
-		SELECT 'plant', CASE WHEN n <= 500000 THEN 'meter' || n / 5 ELSE 'scanner' END, n, 'float', false
-		FROM generate_series(1, 700000) n`)
-	for b.Loop() {
-		if finding, err := s.monitor.Checks.lookAtSignals(b.Context(), plant); finding == nil {
-			b.Fatal("no finding: ", err)
-		}
-	}
-}

@@ -163,6 +163,13 @@ func matching(seq int, body string) string {
 	return fmt.Sprintf(`{"match_seq_num":%d,`, seq) + body[1:]
 }
 
+func (a answer) seqs() (seqs string) {
+	for _, record := range a.Records {
+		seqs += fmt.Sprint(record.Seq)
+	}
+	return seqs
+}
+
 func (a answer) streamTimes() (times []int64) {
 	for _, record := range a.Records {
 		times = append(times, record.StreamTS)

@@ -3,7 +3,6 @@ package api
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/json"
 	"io"
 	"math"
 	"net/http"
@@ -199,15 +198,4 @@ func TestAnIdempotencyKeyReturnsTheFirstAnswer(t *testing.T) {
 		s.Int(`SELECT count(*) FROM reckon.append_keys`) != 1 {
 		t.Errorf("after the keys had expired, got %s and %s", a.body, s.traces())
 	}
-}
-
-func FuzzBody(f *testing.F) {
-	f.Add(matching(3, timed(1, noTime)))
-	f.Add(`{"records":null,"match_seq_num":null}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		body, err := parseBody([]byte(text))
-		if err == nil && (len(body.records) == 0 || !json.Valid([]byte(strings.TrimPrefix(text, "\ufeff")))) {
-			t.Fatalf("%q was accepted", text)
-		}
-	})
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 )
@@ -10,6 +11,17 @@ func TestBrokenSyntaxIsLocated(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "at byte 41") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func FuzzBody(f *testing.F) {
+	f.Add(matching(3, timed(1, noTime)))
+	f.Add(`{"records":null,"match_seq_num":null}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		body, err := parseBody([]byte(text))
+		if err == nil && (len(body.records) == 0 || !json.Valid([]byte(strings.TrimPrefix(text, "\ufeff")))) {
+			t.Fatalf("%q was accepted", text)
+		}
+	})
 }
 
 func BenchmarkParseBody(b *testing.B) {

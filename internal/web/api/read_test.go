@@ -6,13 +6,6 @@ import (
 	"time"
 )
 
-func (a answer) seqs() (seqs string) {
-	for _, record := range a.Records {
-		seqs += fmt.Sprint(record.Seq)
-	}
-	return seqs
-}
-
 func TestReadsStartAndStopWhereAsked(t *testing.T) {
 	s := newSite(t, "{}")
 	s.read("timestamp=0").want(t, 200, "")

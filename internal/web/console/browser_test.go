@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -132,6 +133,9 @@ type stage struct {
 	t   *testing.T
 	url string
 }
+
+// rfc3339 finds a time in the form for machines, which no page may show.
+var rfc3339 = regexp.MustCompile(`\d\dT\d\d:`)
 
 // zurich is two hours ahead of UTC in summer.
 var zurich, _ = time.LoadLocation("Europe/Zurich")

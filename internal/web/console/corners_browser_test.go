@@ -4,7 +4,6 @@ package console
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -250,8 +249,6 @@ func livePages(t *testing.T, s *stage) {
 	s.Mouse.MustUp("left")
 	s.see("h2", "Cancelled")
 }
-
-var rfc3339 = regexp.MustCompile(`\d\dT\d\d:`)
 
 func oneZone(t *testing.T, s *stage) {
 	s.Exec(`INSERT INTO reckon.landing (stream, topic, payload, arrived_at)

@@ -3,10 +3,47 @@ package console
 import (
 	"net/http"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 )
+
+func TestBadInputGetsASentence(t *testing.T) {
+	r := newRig(t, `{}`)
+	r.Send("oven", "1")
+	for request, want := range map[string]string{
+		"GET /?from=yesterdayish":                 "is not a time",
+		"GET /?from=1h&to=2h":                     "ends before it starts",
+		"GET /messages?seq=1e3":                   "whole number",
+		"GET /messages?outcome=lost":              "no outcome",
+		"GET /devices?state=dwon":                 "no state",
+		"GET /devices?q=%00":                      "not text",
+		"GET /?stream=other":                      "Nothing is here",
+		"GET /messages/99":                        "Nothing is here",
+		"GET /previews/old":                       "no longer here",
+		"POST /previews":                          "Say what to replay",
+		"POST /previews?topic=a/%23/b":            "not an MQTT filter",
+		"POST /silences?for=1h":                   "reason is empty",
+		"POST /silences?for=400d&reason=a":        "366 days",
+		"GET /no/such/page":                       "Nothing is here",
+		"GET /messages/0/payload/x":               "Nothing is here",
+		"POST /silences?for=soon&reason=a":        "no length of time",
+		"POST /silences?for=1h&reason=a&device=x": "has no device",
+		"POST /rules?topic=a&payload=zz&hex=on":   "not hex",
+	} {
+		method, target, _ := strings.Cut(request, " ")
+		got := r.do(method, target, nil)
+		require.Contains(t, textOf(got.Body.String()), want, request)
+		require.Contains(t, []int{400, 404}, got.Code, request)
+	}
+	for _, target := range []string{
+		"/?from=0001-01-02&to=9999-01-01", "/?from=2999-01-01", "/?to=2001-01-01", "/signals/1?from=0001-01-02&to=9999-01-01",
+		"/signals/1?from=2999-01-01", "/messages?seq=9223372036854775807", "/devices?page=9223372036854775807",
+	} {
+		r.get(target)
+	}
+}
 
 func TestARefusedReplayNamesNoFlagOrCommand(t *testing.T) {
 	t.Parallel()

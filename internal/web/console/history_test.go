@@ -2,7 +2,6 @@ package console
 
 import (
 	"fmt"
-	"html"
 	"net/http"
 	"regexp"
 	"strings"
@@ -42,24 +41,6 @@ func troubled(n int) string {
 		return "9.4"
 	}
 	return fmt.Sprint(4 + n%288/100)
-}
-
-func (r *rig) rollUp() {
-	done, err := r.Rollups("plant").CatchUp(r.t.Context(), time.Minute)
-	require.NoError(r.t, err)
-	require.True(r.t, done)
-}
-
-func (r *rig) plotOf(device, signal string) string {
-	return fmt.Sprint("/signals/", r.Int(`SELECT id FROM reckon.signals WHERE device = $1 AND name = $2`, device, signal))
-}
-
-// linkIn returns the address of the first link whose tag or text matches.
-func linkIn(t testing.TB, page, pattern string) string {
-	t.Helper()
-	found := regexp.MustCompile(`href="([^"]*)"[^<]*` + pattern).FindStringSubmatch(page)
-	require.NotNil(t, found, "no link with %s", pattern)
-	return html.UnescapeString(found[1])
 }
 
 var linePath = regexp.MustCompile(`class="line" d="([^"]*)"`)

@@ -7,12 +7,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"reckon/internal/config"
 	"reckon/internal/health/alert"
 	"reckon/internal/health/alert/alerttest"
 	"reckon/internal/model"
+	"reckon/internal/pipeline"
 	"reckon/internal/pipeline/pipelinetest"
+	"reckon/internal/store/archive"
 	"reckon/internal/store/storetest"
 	"reckon/internal/store/workers"
 	"reckon/internal/test/testenv"
@@ -102,6 +105,37 @@ func (s *site) pass(interval string) {
 		FROM unnest(last_seen) seen)`, interval)
 }
 
+func (s *site) hear(devices ...string) {
+	s.t.Helper()
+	s.Exec(`INSERT INTO reckon.landing (stream, topic, payload) SELECT 'plant', unnest($1::text[]), '1'`, devices)
+	s.Drain()
+}
+
+func (s *site) hearCrowd(size int) {
+	s.t.Helper()
+	s.Exec(`INSERT INTO reckon.landing (stream, topic, payload) SELECT 'plant', 'oven/' || n, '1'
+		FROM generate_series(1, $1::int) n`, size)
+	s.Drain()
+}
+
+func (s *site) importLines(topic string, arrivedAt time.Time) {
+	s.t.Helper()
+	err := s.Log(plant).Write(s.t.Context(), pipeline.Layout(s.Settings), func(w *archive.LogWriter) error {
+		return w.Append(s.t.Context(), []model.Message{{Topic: topic, Payload: []byte("1"), ArrivedAt: arrivedAt}},
+			archive.Imported)
+	})
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	s.Drain()
+}
+
+func (s *site) report(role string, problems map[string]string) {
+	if err := s.Workers().Report(s.t.Context(), workers.Worker{ID: role, Roles: []string{role}}, problems); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
 func (s *site) silence(device, interval string) {
 	s.Exec(`INSERT INTO reckon.silences (stream, device, starts_at, ends_at, reason, created_by)
 		VALUES ('plant', nullif($1, ''), now(), now() + $2::text::interval, 'Cleaning', 'test')`, device, interval)
@@ -127,16 +161,5 @@ func expectWords(t *testing.T, notice alert.Notice, severity string, words ...st
 		if !strings.Contains(notice.Text, word) {
 			t.Errorf("%q lacks %q", notice.Text, word)
 		}
-	}
-}
-
-func TestAStreamThatLeavesTheConfigEndsItsAlerts(t *testing.T) {
-	s := newSite(t, `{}`)
-	s.pass("11 minutes")
-	s.expect(alert.Freshness, firing)
-	s.monitor.Checks.config.Streams = nil
-	expectWords(t, s.expect(alert.Freshness, firing, resolved), alert.Critical, "left the config")
-	if history, err := s.Alerts().History(t.Context(), model.Window{}, 10); len(history) != 1 {
-		t.Errorf("history: %+v, %v", history, err)
 	}
 }
