@@ -77,6 +77,7 @@ func TestAnotherSiteCannotActWithoutAToken(t *testing.T) {
 	for _, action := range []string{
 		"/recount", "/silences", "/silences/1/end", "/problems/invalid_json/dismiss", "/device/retire",
 		"/previews", "/previews/x/start", "/replays/1/cancel", "/login", "/logout",
+		"/device/rename", "/signals/1/rename", "/messages/0/erase",
 	} {
 		require.Equal(t, http.StatusForbidden, r.do("POST", action, form, "Sec-Fetch-Site", "cross-site").Code, action)
 		require.Equal(t, http.StatusForbidden, r.do("POST", action, form, "Origin", "http://localhost:9").Code, action)
