@@ -2,12 +2,14 @@ package doctor
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -112,27 +114,29 @@ func TestRiskyDatabase(t *testing.T) {
 	t.Parallel()
 	rig := pipelinetest.New(t, `{timestamping: {uncapped: true}}`)
 	admin := storetest.At(t, testenv.Superuser(t, rig.URL))
-	admin.Exec(`CREATE USER intern`)
-	admin.Exec(`GRANT DELETE ON reckon.facts TO intern`)
+	// A role belongs to the whole server, and so outlives this run of the test.
+	intern := "intern_" + strings.ToLower(rand.Text()[:8])
+	admin.Exec(`CREATE USER ` + intern)
+	admin.Exec(`GRANT DELETE ON reckon.facts TO ` + intern)
 	rig.Exec(`ALTER TABLE reckon.landing SET UNLOGGED`)
 
 	found := examine(t, configFor(t, rig.URL+"&synchronous_commit=off", nil, ""), 0).Findings
 	requireFinding(t, found, "fsync", Failed, "fsync is off")
 	requireFinding(t, found, "synchronous_commit", Warning, "is off")
 	requireFinding(t, found, "schema", Failed, "unlogged tables: landing")
-	requireFinding(t, found, "grants", Warning, "delete messages or facts: intern")
+	requireFinding(t, found, "grants", Warning, "delete messages or facts: "+intern)
 	requireFinding(t, found, "uncapped", Warning, "")
 	requireFinding(t, found, "alerts", Warning, "No alert is sent")
 
 	asIntern := func(database string) []Finding {
 		address, err := url.Parse(database)
 		require.NoError(t, err)
-		address.User = url.User("intern")
+		address.User = url.User(intern)
 		return examine(t, configFor(t, address.String(), nil, ""), 0).Findings
 	}
-	requireFinding(t, asIntern(rig.URL), "grants", Failed, "User intern lacks rights on")
-	rig.Exec(`GRANT USAGE ON SCHEMA reckon TO intern`)
-	rig.Exec(`GRANT ALL ON ALL TABLES IN SCHEMA reckon TO intern`)
+	requireFinding(t, asIntern(rig.URL), "grants", Failed, "User "+intern+" lacks rights on")
+	rig.Exec(`GRANT USAGE ON SCHEMA reckon TO ` + intern)
+	rig.Exec(`GRANT ALL ON ALL TABLES IN SCHEMA reckon TO ` + intern)
 	requireFinding(t, asIntern(rig.URL), "grants", Failed, `lacks rights on .*drop_segment\(\)`)
 	requireFinding(t, asIntern(testenv.Database(t)), "grants", Failed, "may not create it")
 }
