@@ -2,11 +2,9 @@ package pipelinetest
 
 import (
 	"path/filepath"
-	"time"
 
 	"reckon/internal/config"
 	"reckon/internal/config/settings"
-	"reckon/internal/repair/retention"
 )
 
 // UseColdFolder sends expired messages to a new folder, and returns its path.
@@ -26,13 +24,4 @@ func (r *Rig) UseColdStorage(place config.ColdStorage) {
 		r.t.Fatal(err)
 	}
 	r.Cold().UseLogin(settings.ColdLogin(&file))
-}
-
-// ExpireAll processes the stream's messages, and lets retention take all of them out of the archive.
-func (r *Rig) ExpireAll() {
-	r.t.Helper()
-	r.Drain()
-	if expiry, err := retention.Run(r.t.Context(), r.DB.DB, Stream, time.Microsecond); err != nil || expiry.Held != "" {
-		r.t.Fatal(err, expiry.Held)
-	}
 }

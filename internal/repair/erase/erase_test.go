@@ -16,10 +16,12 @@ import (
 	"reckon/internal/model"
 	"reckon/internal/pipeline/pipelinetest"
 	"reckon/internal/repair/erase"
+	"reckon/internal/repair/replay"
 	"reckon/internal/repair/retention"
 	"reckon/internal/repair/seal"
 	"reckon/internal/repair/writeoff"
 	"reckon/internal/store/archive"
+	"reckon/internal/store/replays"
 	"reckon/internal/store/storetest"
 )
 
@@ -42,7 +44,7 @@ func (s *site) leak() []int64 {
 			return w.Append(s.t.Context(), []model.Message{row}, archive.Imported)
 		}))
 	s.Send("cold/b", reading(9, `"t":6`))
-	s.rollUp()
+	s.RollUp()
 	return []int64{2, 3, 4, 5, 6, 7, 8, 9, 10}
 }
 
@@ -75,7 +77,7 @@ func TestTheTextGoesWhereverTheMessageIs(t *testing.T) {
 				s.Exec(`UPDATE reckon.signal_sources SET topic = 'cold/b' WHERE topic = 'cold/b/hunter2'`)
 			}
 			if c.expired {
-				s.expire()
+				s.ExpireAll()
 			}
 			require.Subset(t, s.holders(), append(c.holders, everywhere...))
 
@@ -100,7 +102,7 @@ func TestTheTextGoesWhereverTheMessageIs(t *testing.T) {
 			assert.EqualValues(t, 2,
 				s.Int(`SELECT count(*) FROM reckon.latest JOIN reckon.devices USING (device) WHERE seq > 11`))
 			s.erase(13)
-			s.expire()
+			s.ExpireAll()
 			assert.Empty(t, s.holders())
 			assert.Len(t, s.sound(kept), 2)
 		})
@@ -135,13 +137,13 @@ func TestRollupsOfDroppedFactsLoseTheReading(t *testing.T) {
 	s.UseColdFolder()
 	s.Send("cold/a", reading(0, `"t":1,"state":"idle"`), reading(1, `"t":3,"state":"hunter2"`),
 		reading(60, `"t":7,"hunter2":1`))
-	s.rollUp()
-	s.expire()
+	s.RollUp()
+	s.ExpireAll()
 	dropped, err := retention.DropFacts(t.Context(), s.DB.DB, map[string]time.Duration{plant: time.Hour}, time.Minute)
 	require.NoError(t, err)
 	require.Zero(t, s.Int(`SELECT count(*) FROM reckon.facts`), dropped)
 	s.Send("cold/a", reading(2, `"state":"late"`))
-	s.rollUp()
+	s.RollUp()
 	kept := s.Seal()
 	require.Subset(t, s.holders(), []string{"dropped_parts", "signals"})
 
@@ -159,7 +161,7 @@ func TestAnErasureThatCannotWriteItsFileIsFinishedLater(t *testing.T) {
 	// Other rules start another file, within the same sealed hour.
 	s.Rig = pipelinetest.On(t, s.DB, `{routes: [{topic: "#", device: a, time: ts}]}`)
 	s.Send("cold/a", reading(2, `"state":"hunter2"`), reading(3, `"t":"hunter2"`))
-	s.expire()
+	s.ExpireAll()
 	kept := s.Seal()
 	drafts := filepath.Join(folder, ".unfinished")
 	require.NoError(t, os.Remove(drafts))
@@ -213,7 +215,7 @@ func TestAFileThatRetentionLeftBehindIsErasedToo(t *testing.T) {
 	assert.Empty(t, s.holders())
 	// A copy that read the archive before the erasure may write its file afterwards.
 	require.NoError(t, os.WriteFile(file, stale, 0o600))
-	s.expire()
+	s.ExpireAll()
 	assert.Empty(t, s.holders())
 	assert.Len(t, s.sound(kept), 1)
 }
@@ -251,7 +253,7 @@ func TestARefilledDatabaseIsSealedBeforeItsFilesAreErased(t *testing.T) {
 	old, s := newSite(t), newSite(t)
 	s.UseColdStorage(config.ColdStorage{URL: "file://" + old.UseColdFolder()})
 	old.Send("cold/a", reading(0, `"state":"hunter2"`), reading(1, `"t":1`))
-	old.expire()
+	old.ExpireAll()
 	file, err := s.Cold().Written(t.Context(), plant, 0)
 	require.NoError(t, err)
 	require.NoError(t, s.Segments(plant).Adopt(t.Context(), file, operator))
@@ -297,7 +299,9 @@ func TestARefusalErasesNothing(t *testing.T) {
 	refused("no message with seq 2", 0, 2)
 	refused("from 1 to 1000")
 	s.Drain()
-	s.startReplay()
+	_, err = replay.Register(t.Context(), s.DB.DB,
+		replays.Request{Stream: plant, Selection: everything, Signature: operator})
+	require.NoError(t, err)
 	refused("still running", 0)
 	assert.Len(t, s.trace(0).Facts, 1)
 	assert.Zero(t, s.Int(`SELECT count(*) FROM reckon.acts WHERE kind = 'erase'`))
@@ -371,7 +375,7 @@ func TestAFileThatWasWrittenOffHoldsUpNoOthersErasure(t *testing.T) {
 	s.Send("cold/a", reading(0, `"t":1`))
 	s.Rig = pipelinetest.On(t, s.DB, `{routes: [{topic: "#", device: a, time: ts}]}`)
 	s.Send("cold/a", reading(1, `"state":"hunter2"`))
-	s.expire()
+	s.ExpireAll()
 	kept := s.Seal()
 	require.NoError(t, os.Remove(lost))
 	_, _, err := writeoff.Run(t.Context(), s.DB.DB, writeoff.Request{Stream: plant, ColdFile: lost, Signature: operator})

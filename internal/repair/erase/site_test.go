@@ -13,11 +13,8 @@ import (
 	"reckon/internal/model/change"
 	"reckon/internal/pipeline/pipelinetest"
 	"reckon/internal/repair/erase"
-	"reckon/internal/repair/replay"
-	"reckon/internal/repair/retention"
 	"reckon/internal/repair/seal/sealtest"
 	"reckon/internal/store/books"
-	"reckon/internal/store/replays"
 	"reckon/internal/store/seals"
 	"reckon/internal/store/storetest"
 	"reckon/internal/test/testenv"
@@ -33,8 +30,9 @@ const (
 func TestMain(m *testing.M) { testenv.Main(m) }
 
 var (
-	operator = model.Signature{By: "Days", Reason: "It held a password."}
-	start    = time.Now().UTC().Truncate(24*time.Hour).AddDate(0, 0, -30)
+	operator   = model.Signature{By: "Days", Reason: "It held a password."}
+	everything = model.Selection{All: true, Partial: true}
+	start      = time.Now().UTC().Truncate(24*time.Hour).AddDate(0, 0, -30)
 )
 
 // reading is a payload with a time so many minutes after the start.
@@ -104,19 +102,6 @@ func (s *site) holders() []string {
 	return holders
 }
 
-func (s *site) rollUp() {
-	s.t.Helper()
-	_, err := s.Rollups(plant).CatchUp(s.t.Context(), time.Minute)
-	require.NoError(s.t, err)
-}
-
-func (s *site) expire() {
-	s.t.Helper()
-	expiry, err := retention.Run(s.t.Context(), s.DB.DB, plant, time.Microsecond)
-	require.NoError(s.t, err)
-	require.Empty(s.t, expiry.Held)
-}
-
 func (s *site) trace(seq int64) books.Trace {
 	s.t.Helper()
 	trace, err := s.Books().Trace(s.t.Context(), plant, seq)
@@ -124,19 +109,9 @@ func (s *site) trace(seq int64) books.Trace {
 	return trace
 }
 
-func (s *site) startReplay() replays.Replay {
-	s.t.Helper()
-	r, err := replay.Register(s.t.Context(), s.DB.DB,
-		replays.Request{Stream: plant, Selection: model.Selection{All: true, Partial: true}, Signature: operator})
-	require.NoError(s.t, err)
-	return r
-}
-
 func (s *site) replay() change.Summary {
 	s.t.Helper()
-	r, err := replay.Run(s.t.Context(), s.DB.DB, s.startReplay().ID, time.Minute)
-	require.NoError(s.t, err)
-	require.Equal(s.t, replays.Done, r.State)
+	r := s.Replay(everything, operator)
 	require.Zero(s.t, r.Changes.Skipped)
 	return r.Changes
 }

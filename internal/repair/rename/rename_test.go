@@ -11,7 +11,6 @@ import (
 	"reckon/internal/decode"
 	"reckon/internal/model"
 	"reckon/internal/repair/rename"
-	"reckon/internal/repair/retention"
 	"reckon/internal/store/alerts"
 	"reckon/internal/store/facts"
 	"reckon/internal/store/problems"
@@ -39,7 +38,7 @@ func TestARenamedDeviceTakesItsHistoryAndItsMessagesAlong(t *testing.T) {
 		SELECT name, 'plant', 'plant', 'warning', '', '', now(), items
 		FROM (VALUES ('device', '{z,a}'::text[]),
 			('dead_letters', '{"no_route from a","no_route from aa"}')) v (name, items)`)
-	s.rollUp()
+	s.RollUp()
 	kept, written := s.Seal(), s.rows(`SELECT xmin::text FROM reckon.facts ORDER BY seq`)
 
 	plan := s.do("", "a", "b", false)
@@ -103,7 +102,7 @@ func TestAMergeJoinsTwoHistoriesAndRewritesTheShorter(t *testing.T) {
 	s.measure("a", "door", 0, 1)
 	s.Exec(`INSERT INTO reckon.gap_log (stream, device, kind, started_at) VALUES ('plant', 'a', 'silent', now())`)
 	s.measure("b", "t", 5, 5, 999)
-	s.rollUp()
+	s.RollUp()
 	kept := s.Seal()
 	s.measure("b", "t", 60, 6)
 
@@ -119,7 +118,7 @@ func TestAMergeJoinsTwoHistoriesAndRewritesTheShorter(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, open, 1)
 	assert.EqualValues(t, 2, open[0].Open)
-	s.rollUp()
+	s.RollUp()
 	assert.Equal(t, []string{"5 3 1 4 8", "3 7 6 8 4"}, s.rows(`SELECT concat_ws(' ', count, avg, first, last, increase)
 		FROM reckon.resample($1, 'b', 't', $2, $3, '1 hour') ORDER BY time`, plant, start, start.Add(2*time.Hour)))
 	s.replayChangesNothing()
@@ -128,26 +127,22 @@ func TestAMergeJoinsTwoHistoriesAndRewritesTheShorter(t *testing.T) {
 
 func TestAMergeJoinsTheRollupsOfDroppedFacts(t *testing.T) {
 	t.Parallel()
-	s, ctx := newSite(t), t.Context()
+	s := newSite(t)
 	s.measure("a", "t", 0, 1, 2)
 	s.measure("a", "u", 30, 3, 4, 5, 6)
 	s.measure("a", "u", 300, 7)
-	s.rollUp()
-	expiry, err := retention.Run(ctx, s.DB.DB, plant, time.Microsecond)
-	require.NoError(t, err)
-	require.Empty(t, expiry.Held)
-	_, err = retention.DropFacts(ctx, s.DB.DB,
-		map[string]time.Duration{plant: time.Since(start) - 150*time.Minute}, time.Minute)
-	require.NoError(t, err)
+	s.RollUp()
+	s.ExpireAll()
+	s.DropFacts(start.Add(2 * time.Hour))
 	s.measure("a", "t", 70, 8, 9)
-	s.rollUp()
+	s.RollUp()
 	require.Equal(t, []string{"a.t 8 9", "a.u 7"}, s.readings())
 
 	s.do("a", "t", "u", true)
 	const hours = `SELECT concat_ws(' ', signal, count, avg, first, last) FROM reckon.rollups ORDER BY hour`
 	want := []string{"u 5 3 1 5", "u 3 7.666666666666667 6 9", "u 1 7 7 7"}
 	assert.Equal(t, want, s.rows(hours))
-	s.rollUp()
+	s.RollUp()
 	assert.Equal(t, want, s.rows(hours))
 	assert.Equal(t, []string{"a.u 8 9 7"}, s.readings())
 	s.Balanced(plant)
@@ -231,9 +226,7 @@ func TestNamesChangeOverMessagesInColdFiles(t *testing.T) {
 	s.measure("a", "t", 30, 3)
 	s.measure("b", "t", 60, 4, 999)
 	kept := s.Seal()
-	expiry, err := retention.Run(t.Context(), s.DB.DB, plant, time.Microsecond)
-	require.NoError(t, err)
-	require.Empty(t, expiry.Held)
+	s.ExpireAll()
 	require.Zero(t, s.Int(`SELECT count(*) FROM reckon.archive`))
 
 	s.do("a", "t", "u", false)

@@ -10,9 +10,7 @@ import (
 	"reckon/internal/model"
 	"reckon/internal/pipeline/pipelinetest"
 	"reckon/internal/repair/rename"
-	"reckon/internal/repair/replay"
 	"reckon/internal/repair/seal/sealtest"
-	"reckon/internal/store/replays"
 	"reckon/internal/store/seals"
 	"reckon/internal/store/storetest"
 	"reckon/internal/test/testenv"
@@ -78,12 +76,6 @@ func (s *site) readings() []string {
 		FROM reckon.readings GROUP BY device, signal ORDER BY device, signal`)
 }
 
-func (s *site) rollUp() {
-	s.t.Helper()
-	_, err := s.Rollups(plant).CatchUp(s.t.Context(), time.Minute)
-	require.NoError(s.t, err)
-}
-
 // sound requires that the books balance and the seals verify, and returns the changes since the kept seal.
 func (s *site) sound(kept ...seals.Seal) (changes []string) {
 	s.t.Helper()
@@ -97,12 +89,7 @@ func (s *site) sound(kept ...seals.Seal) (changes []string) {
 // replayChangesNothing also shows that each message's share of the checksums is right, or it would be replaced.
 func (s *site) replayChangesNothing() {
 	s.t.Helper()
-	r, err := replay.Register(s.t.Context(), s.DB.DB,
-		replays.Request{Stream: plant, Selection: model.Selection{All: true}, Signature: operator})
-	require.NoError(s.t, err)
-	r, err = replay.Run(s.t.Context(), s.DB.DB, r.ID, time.Minute)
-	require.NoError(s.t, err)
-	require.Equal(s.t, replays.Done, r.State)
+	r := s.Replay(model.Selection{All: true}, operator)
 	require.Positive(s.t, r.Changes.Messages)
 	require.Zero(s.t, r.Changes.Changed)
 }

@@ -25,17 +25,17 @@ func TestADeathOutlivesTheArchiveUntilNoMessageNeedsIt(t *testing.T) {
 	s := newSite(t, sparkplugRoute)
 	s.Send(nodeBirth, announceX+bdSeq+"\x05")
 	s.Send(nodeDeath, bdSeq+"\x05", bdSeq+"\x04")
-	s.expire()
+	s.Expire()
 	pipelinetest.On(t, storetest.At(t, s.URL), sparkplugRoute).Send(nodeData, aliasedX)
 	assert.Equal(t, []string{"dead"}, s.rows(dataOutcomes))
 
 	s.Send(nodeBirth, announceX+bdSeq+"\x06")
-	s.expire()
+	s.Expire()
 	assert.Zero(t, s.replay(deadLetters).Changed)
 
 	_, err := s.Problems().Dismiss(t.Context(), s.OpenProblems(""), nil, operator)
 	assert.NoError(t, err)
-	s.expire()
+	s.Expire()
 	assert.Equal(t, []string{"4"}, s.rows(`SELECT seq::text FROM reckon.metadata`))
 }
 
@@ -71,7 +71,7 @@ func TestAChangedQoSOrRawTopicIsNoticed(t *testing.T) {
 		s.Exec(`UPDATE reckon.archive SET qos = 1, raw_topic = '\xff'`)
 	}
 
-	assert.EqualValues(t, 5, s.expire().Messages)
+	assert.EqualValues(t, 5, s.Expire().Messages)
 	for seq, change := range changes {
 		s.Exec(`UPDATE reckon.kept_messages SET `+change+` WHERE seq = $1`, seq)
 	}

@@ -34,7 +34,7 @@ func (s *site) read() (messages []model.Message) {
 
 func (s *site) moveAll() {
 	s.t.Helper()
-	require.Empty(s.t, s.expire().Held)
+	require.Empty(s.t, s.Expire().Held)
 	require.Zero(s.t, s.Int(`SELECT count(*) FROM reckon.archive`))
 }
 
@@ -141,7 +141,7 @@ func TestAFaultOfColdStorageHoldsRetention(t *testing.T) {
 	first := coldFile(folder, "0")
 	held := func(cause string) {
 		t.Helper()
-		assert.Contains(t, s.expire().Held, cause)
+		assert.Contains(t, s.Expire().Held, cause)
 		faults, err := s.Cold().Faults(t.Context(), plant)
 		require.NoError(t, err)
 		require.Len(t, faults, 1)
@@ -170,7 +170,7 @@ func TestAFaultOfColdStorageHoldsRetention(t *testing.T) {
 	other := newSite(t, `{}`)
 	other.UseColdStorage(config.ColdStorage{URL: "file://" + folder})
 	other.Send("press", "1")
-	assert.Contains(t, other.expire().Held, "holds other messages")
+	assert.Contains(t, other.Expire().Held, "holds other messages")
 
 	s.moveAll()
 	faults, err := s.Cold().Faults(t.Context(), plant)
@@ -192,7 +192,7 @@ func TestAFolderThatIsUnmountedBeforeItsFirstFileHoldsRetention(t *testing.T) {
 	require.NoError(t, os.Rename(folder, folder+"-disk"))
 	require.NoError(t, os.Mkdir(folder, 0o700))
 	s.Send("kiln", "1")
-	require.Contains(t, s.expire().Held, "is gone; mount it")
+	require.Contains(t, s.Expire().Held, "is gone; mount it")
 
 	require.NoError(t, os.Remove(folder), "nothing was written beneath the mount point")
 	require.NoError(t, os.Rename(folder+"-disk", folder))
@@ -269,8 +269,7 @@ func TestRollupsAndLateReadingsOutlastAMerge(t *testing.T) {
 	before := late()
 	s.moveAll()
 	assert.Equal(t, before, late())
-	_, err := s.Rollups(plant).CatchUp(t.Context(), time.Minute)
-	require.NoError(t, err)
+	s.RollUp()
 	assert.EqualValues(t, 5, s.Int(`SELECT sum(count) FROM reckon.rollups`))
 }
 
@@ -317,7 +316,7 @@ func TestColdFilesAloneFillAnEmptyDatabase(t *testing.T) {
 			VALUES ('plant', 'kiln', '9', '2026-03-02Z')`)
 		each.Drain()
 	}
-	assert.Contains(t, s.expire().Held, "reckon refill")
+	assert.Contains(t, s.Expire().Held, "reckon refill")
 
 	for _, added := range []int{1, 0} {
 		r, err := run(s)
@@ -327,8 +326,7 @@ func TestColdFilesAloneFillAnEmptyDatabase(t *testing.T) {
 	}
 	for _, each := range []*site{old, s} {
 		each.moveAll()
-		_, err = each.Rollups(plant).CatchUp(t.Context(), time.Minute)
-		require.NoError(t, err)
+		each.RollUp()
 	}
 	const results = `
 		SELECT r::text FROM reckon.readings r UNION ALL SELECT r::text FROM reckon.rollups r

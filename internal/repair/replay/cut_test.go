@@ -34,7 +34,7 @@ func TestACutMessageIsNeverReadAsWhole(t *testing.T) {
 
 	s.apply(raisedLimit)
 	assert.Zero(t, s.replay(everything).Changed)
-	s.expire()
+	s.Expire()
 	done := s.replay(deadLetters)
 	assert.Zero(t, done.Changed+done.Skipped)
 
@@ -69,7 +69,7 @@ func TestAHugeMessageInTheArchiveIsCutOnlyWhileItIsPastTheLimit(t *testing.T) {
 	s.Drain()
 	assert.Less(t, len(s.trace(0).Message.Payload), 66000)
 	assert.Zero(t, s.replay(everything).Skipped)
-	s.expire()
+	s.Expire()
 	assert.Zero(t, s.replay(deadLetters).Skipped)
 
 	s.apply(raisedLimit)

@@ -15,19 +15,11 @@ import (
 	"reckon/internal/test/testenv"
 )
 
-// expire runs retention as if all that is archived were old enough.
-func (s *site) expire() retention.Expiry {
-	s.t.Helper()
-	expiry, err := retention.Run(s.t.Context(), s.DB.DB, plant, time.Microsecond)
-	require.NoError(s.t, err)
-	return expiry
-}
-
 func TestOpenDeadLettersOutliveTheArchive(t *testing.T) {
 	s := newSite(t, `{routes: [{topic: kiln, signals: {b: {max: 1}}}]}`)
 	s.Send("kiln", "1", `{"a":2,"b":3}`)
 	s.Send("<b>press", "4")
-	assert.Equal(t, retention.Expiry{Segments: 1, Messages: 3}, s.expire())
+	assert.Equal(t, retention.Expiry{Segments: 1, Messages: 3}, s.Expire())
 	s.Send("kiln", "5")
 	assert.EqualValues(t, 3, s.sound().Expired)
 	assert.Equal(t, []string{`{"a":2,"b":3}`, "4"}, s.rows(`
@@ -46,7 +38,7 @@ func TestOpenDeadLettersOutliveTheArchive(t *testing.T) {
 	require.ErrorContains(t, err, "--partial")
 	s.replay(model.Selection{All: true, Partial: true})
 	assert.Equal(t, []string{"0 1", "1 2", "1 3", "2 40", "3 50"}, s.values())
-	s.expire()
+	s.Expire()
 	assert.EqualValues(t, 4, s.sound().Expired)
 	assert.Zero(t, s.Int(`SELECT count(*) FROM reckon.kept_messages`))
 	after := s.report()
@@ -68,7 +60,7 @@ func TestSparkplugDataOutlivesItsBirth(t *testing.T) {
 	require.NoError(t, err)
 	s.Send("spBv1.0/g/NDATA/n", data)
 	s.Send("spBv1.0/g/NBIRTH/n", birth("z"))
-	s.expire()
+	s.Expire()
 	s.Send("spBv1.0/g/NDATA/n", data)
 	assert.Equal(t, []string{"1", "3"}, s.rows(`SELECT seq::text FROM reckon.metadata ORDER BY seq`))
 
@@ -84,12 +76,12 @@ func TestRetentionWaitsForBatchesAndReplays(t *testing.T) {
 	s.Land(plant, "kiln", "1")
 	_, err := s.Pipeline.Archive(t.Context(), plant, 0)
 	require.NoError(t, err)
-	assert.Contains(t, s.expire().Held, "processed")
+	assert.Contains(t, s.Expire().Held, "processed")
 	s.Drain()
 	r := s.start(everything)
-	assert.Contains(t, s.expire().Held, "Replay")
+	assert.Contains(t, s.Expire().Held, "Replay")
 	s.run(r, time.Minute)
-	assert.EqualValues(t, 1, s.expire().Messages)
+	assert.EqualValues(t, 1, s.Expire().Messages)
 }
 
 func TestRetentionGivesWayToAReaderAndTriesAgain(t *testing.T) {
@@ -107,7 +99,7 @@ func TestRetentionGivesWayToAReaderAndTriesAgain(t *testing.T) {
 	_, err = reader.Exec(t.Context(), `SELECT FROM reckon.messages`)
 	require.NoError(t, err)
 
-	assert.Equal(t, retention.Expiry{Held: "A long query or a backup is reading the archive."}, s.expire())
+	assert.Equal(t, retention.Expiry{Held: "A long query or a backup is reading the archive."}, s.Expire())
 	assert.Zero(t, s.sound().Expired)
 
 	failed := attempts()

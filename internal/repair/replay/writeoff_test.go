@@ -21,7 +21,7 @@ func TestAWriteOffBalancesTheBooksAndStaysVisible(t *testing.T) {
 	s.Land(plant, "kiln", "5")
 	s.Exec(`DELETE FROM reckon.landing; DELETE FROM reckon.archive WHERE seq = 0;
 		UPDATE reckon.archive SET payload = '9' WHERE seq = 1; DELETE FROM reckon.facts WHERE seq = 2`)
-	assert.Contains(t, s.expire().Held, "does not balance")
+	assert.Contains(t, s.Expire().Held, "does not balance")
 	writeOff := func(results, dryRun bool) int64 {
 		_, mendable, err := writeoff.Run(t.Context(), s.DB.DB,
 			writeoff.Request{Stream: plant, Results: results, DryRun: dryRun, Signature: operator})
@@ -38,7 +38,7 @@ func TestAWriteOffBalancesTheBooksAndStaysVisible(t *testing.T) {
 	assert.Equal(t, operator, s.trace(0).WriteOff.Signature)
 
 	assert.EqualValues(t, 3, s.replay(everything).Skipped)
-	assert.EqualValues(t, 1, s.expire().Messages)
+	assert.EqualValues(t, 1, s.Expire().Messages)
 	s.sound()
 	assert.Len(t, s.report().Streams[0].Books.WriteOffs, 3)
 }

@@ -23,24 +23,24 @@ func TestAnHourOutlivesItsFacts(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, `{}`)
 	s.Send("kiln", s.at(0, `"a":2`), s.at(15*time.Minute, `"a":6`))
-	s.expire()
+	s.ExpireAll()
 	later := s.start.Add(14 * day)
-	s.dropFacts(later)
+	s.DropFacts(later)
 	assert.EqualValues(t, 2, s.Int(`SELECT count(*) FROM reckon.facts`), "the rollups have yet to take them in")
 
 	// The hour's last message has not expired, so its fact stays.
 	s.Send("kiln", s.at(30*time.Minute, `"a":1`))
-	s.rollUp()
-	s.dropFacts(later)
+	s.RollUp()
+	s.DropFacts(later)
 	assert.Equal(t, []string{"1"}, s.rows(`SELECT value::text FROM reckon.facts`))
 	assert.Equal(t, []string{"3 2 1 2.5 5", "0   1 0"}, s.rows(hourly, s.start))
 	s.apply(`{routes: [{topic: kiln, signals: {a: {scale: 10}}}]}`)
-	s.replay(model.Selection{FromSeq: new(int64(2))})
-	s.rollUp()
+	s.Replay(model.Selection{FromSeq: new(int64(2))}, operator)
+	s.RollUp()
 	assert.Equal(t, []string{"3 2 10 7 8", "0   10 0"}, s.rows(hourly, s.start), "a replay is no late data")
 
-	s.expire()
-	assert.Equal(t, s.isHypertable(), s.dropFacts(later).Chunks == 1)
+	s.ExpireAll()
+	assert.Equal(t, s.isHypertable(), s.DropFacts(later).Chunks == 1)
 	assert.Zero(t, s.Int(`SELECT count(*) FROM reckon.facts`))
 	assert.Equal(t, []string{"10"}, s.rows(`SELECT value::text FROM reckon.value_at('plant', now())`))
 	assert.EqualValues(t, 3, s.Balanced(plant).Expired)
@@ -53,7 +53,7 @@ func TestAnHourOutlivesItsFacts(t *testing.T) {
 	s.Send("kiln", s.at(45*time.Minute, `"a":3`))
 	for range 2 {
 		assert.Equal(t, []string{"4 2 30  ", "0   30 0"}, s.rows(hourly, s.start), "late data")
-		s.rollUp()
+		s.RollUp()
 	}
 	_, err = s.resample("a", s.start, s.start.Add(30*time.Minute), time.Hour)
 	assert.ErrorContains(t, err, "only whole UTC hours")
@@ -65,18 +65,18 @@ func TestAReplayRefusesDroppedFacts(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, `{routes: [{topic: kiln, signals: {b: {max: 1}}}]}`)
 	s.Send("kiln", s.at(0, `"b":5`), s.at(time.Minute, `"a":2,"b":3`), s.at(20*day, `"a":4,"b":7`))
-	s.rollUp()
-	s.expire()
+	s.RollUp()
+	s.ExpireAll()
 	s.apply(`{}`)
 	later, wanted := s.start.Add(14*day), model.Selection{DeadLetters: true}
 
 	running, err := replay.Register(t.Context(), s.DB.DB, request(wanted))
 	require.NoError(t, err)
-	assert.Contains(t, s.dropFacts(later).Held[plant], "replay")
+	assert.Contains(t, s.DropFacts(later).Held[plant], "replay")
 	assert.EqualValues(t, 2, s.Int(`SELECT count(*) FROM reckon.facts`))
 	_, err = s.Replays().Cancel(t.Context(), running.ID, "test")
 	require.NoError(t, err)
-	s.dropFacts(later)
+	s.DropFacts(later)
 
 	_, refusal := replay.Preview(t.Context(), s.DB.DB, request(wanted), nil, nil)
 	require.ErrorAs(t, refusal, new(model.RefusedError))
@@ -85,10 +85,10 @@ func TestAReplayRefusesDroppedFacts(t *testing.T) {
 	assert.Equal(t, refusal, err)
 
 	wanted.Partial = true
-	done := s.replay(wanted)
+	done := s.Replay(wanted, operator)
 	assert.Equal(t, []int64{2, 1}, []int64{done.Changes.Mended, done.Changes.Dropped})
 	assert.Contains(t, fmt.Sprint(replay.Warnings(done)), "lost facts to retention")
-	s.dropFacts(later)
+	s.DropFacts(later)
 	assert.Equal(t, []string{"4", "7"}, s.rows(`SELECT value::text FROM reckon.facts ORDER BY value`))
 	assert.Equal(t, []string{"a 1 2", "b 1 5", "a 1 4", "b 1 7"},
 		s.rows(`SELECT concat_ws(' ', signal, count, avg) FROM reckon.rollups ORDER BY hour, signal`))
@@ -98,13 +98,13 @@ func TestAStreamKeepsItsFactsInAChunkThatAnotherHasLeft(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, `{}`)
 	s.Send("kiln", s.at(0, `"a":2`))
-	s.rollUp()
-	s.expire()
+	s.RollUp()
+	s.ExpireAll()
 	s.Exec(`
 		WITH stream AS (INSERT INTO reckon.streams (name, next_batch) VALUES ('other', 6000) RETURNING id)
 		INSERT INTO reckon.facts (time, signal_id, seq, batch_key, time_source)
 		SELECT $1, 99, 0, reckon.batch_key(id, 0), 0 FROM stream`, s.start)
-	assert.Equal(t, retention.FactExpiry{Deleted: 1, Held: map[string]string{}}, s.dropFacts(s.start.Add(14*day)))
+	assert.Equal(t, retention.FactExpiry{Deleted: 1, Held: map[string]string{}}, s.DropFacts(s.start.Add(14*day)))
 	assert.EqualValues(t, 99, s.Int(`SELECT signal_id FROM reckon.facts`))
 }
 
@@ -112,8 +112,8 @@ func TestFactsStayIfTheirDeletionFails(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, `{}`)
 	s.Send("kiln", s.at(0, `"a":2`))
-	s.rollUp()
-	s.expire()
+	s.RollUp()
+	s.ExpireAll()
 	s.Exec(`ALTER TABLE reckon.signal_hours ADD CONSTRAINT stuck CHECK (NOT dropped)`)
 	_, err := retention.DropFacts(t.Context(), s.DB.DB, map[string]time.Duration{plant: day}, time.Minute)
 	require.ErrorContains(t, err, "stuck")
@@ -129,7 +129,7 @@ func TestExtremeValuesStopNoRollup(t *testing.T) {
 	s := newSite(t, `{}`)
 	for i, value := range []float64{math.MaxFloat64, math.MaxFloat64, 5e-324, math.MaxFloat64, -math.MaxFloat64} {
 		s.Send("kiln", s.at(time.Duration(i)*10*time.Minute, fmt.Sprintf(`"a":%g`, value)))
-		s.rollUp()
+		s.RollUp()
 	}
 	steps, err := s.resample("a", s.start, s.start.Add(time.Hour), time.Hour)
 	require.NoError(t, err)
@@ -170,7 +170,7 @@ func TestRollupsLookUpHoursByIndex(t *testing.T) {
 		payloads = append(payloads, s.at(time.Duration(hour)*time.Hour, `"a":1`))
 	}
 	s.Send("kiln", payloads...)
-	s.rollUp()
+	s.RollUp()
 	assert.EqualValues(t, 50, s.Int(`SELECT count(*) FROM reckon.rollups`))
 }
 
@@ -183,7 +183,7 @@ func TestAValueIsHeldFromLongAgoWhetherOrNotTheRollupsHaveIt(t *testing.T) {
 		return steps[0].TimeAvg
 	}
 	s.Send("kiln", s.at(70*day, `"a":9`))
-	s.rollUp()
+	s.RollUp()
 	assert.Nil(t, held())
 	for _, c := range []struct {
 		after      time.Duration
@@ -191,10 +191,10 @@ func TestAValueIsHeldFromLongAgoWhetherOrNotTheRollupsHaveIt(t *testing.T) {
 	}{{10 * day, 1, 1}, {30 * day, 2, 2}, {20 * day, 3, 2}, {30*day + time.Minute, 4, 4}} {
 		s.Send("kiln", s.at(c.after, fmt.Sprintf(`"a":%g`, c.sent)))
 		assert.Equal(t, &c.held, held())
-		s.rollUp()
+		s.RollUp()
 		assert.Equal(t, &c.held, held())
 	}
 	s.apply(`{routes: [{topic: "#", ignore: Not readings.}]}`)
-	s.replay(model.Selection{FromSeq: new(int64(2))})
+	s.Replay(model.Selection{FromSeq: new(int64(2))}, operator)
 	assert.Equal(t, new(1.0), held(), "the replay removed the later readings")
 }

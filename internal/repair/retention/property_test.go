@@ -108,7 +108,7 @@ func (h *history) changeRulesAndReplay() {
 	if h.IntN(3) == 0 {
 		wanted = model.Selection{DeadLetters: true}
 	}
-	h.replay(wanted)
+	h.Replay(wanted, operator)
 	for seq := range int64(len(h.messages)) {
 		m := &h.messages[seq]
 		if wanted.DeadLetters && m.dead() || !wanted.DeadLetters && !m.expired && seq >= first && seq < *wanted.ToSeq {
@@ -120,21 +120,21 @@ func (h *history) changeRulesAndReplay() {
 }
 
 func (h *history) expireAll() {
-	h.rollUp()
-	h.expire()
+	h.RollUp()
+	h.ExpireAll()
 	for i := range h.messages {
 		h.messages[i].expired = true
 	}
 }
 
 func (h *history) drop() {
-	h.rollUp()
+	h.RollUp()
 	before := h.start.Add(time.Duration(h.IntN(4)) * 7 * day)
 	// On a hypertable, a week's facts wait for each other.
 	if !h.isHypertable() {
 		before = h.busyHour()
 	}
-	require.Empty(h.t, h.dropFacts(before).Held)
+	require.Empty(h.t, h.DropFacts(before).Held)
 	for i := range h.messages {
 		if m := &h.messages[i]; m.expired && !m.dead() && m.time().Before(before) {
 			changed := h.dropped[m.hour()]
@@ -279,7 +279,7 @@ func runHistory(t *testing.T, seed uint64, moves int, afterEach func(*site)) {
 		afterEach(h.site)
 		h.check()
 		if h.IntN(3) == 0 {
-			h.rollUp()
+			h.RollUp()
 			h.checkView("a")
 			h.checkView("b")
 			h.check()

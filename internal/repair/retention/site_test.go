@@ -5,12 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/require"
-
 	"reckon/internal/model"
 	"reckon/internal/pipeline/pipelinetest"
-	"reckon/internal/repair/replay"
-	"reckon/internal/repair/retention"
 	"reckon/internal/store/pg"
 	"reckon/internal/store/replays"
 	"reckon/internal/store/storetest"
@@ -23,6 +19,8 @@ const (
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
+
+var operator = model.Signature{By: "test", Reason: "A test."}
 
 // site is a stream whose rollups, replays and retention run without Temporal.
 type site struct {
@@ -44,42 +42,8 @@ func (s *site) at(after time.Duration, fields string) string {
 	return fmt.Sprintf(`{"ts":%d,%s}`, s.start.Add(after).UnixMilli(), fields)
 }
 
-func (s *site) rollUp() {
-	s.t.Helper()
-	done, err := s.Rollups(plant).CatchUp(s.t.Context(), time.Minute)
-	require.NoError(s.t, err)
-	require.True(s.t, done)
-}
-
-// expire runs the archive's retention as if all that is archived were old enough.
-func (s *site) expire() {
-	s.t.Helper()
-	expiry, err := retention.Run(s.t.Context(), s.DB.DB, plant, time.Microsecond)
-	require.NoError(s.t, err)
-	require.Empty(s.t, expiry.Held)
-}
-
-// dropFacts runs the facts' retention, with an age that ends half an hour after a whole hour.
-func (s *site) dropFacts(before time.Time) retention.FactExpiry {
-	s.t.Helper()
-	ages := map[string]time.Duration{plant: time.Since(before) - time.Hour/2}
-	expiry, err := retention.DropFacts(s.t.Context(), s.DB.DB, ages, time.Minute)
-	require.NoError(s.t, err)
-	return expiry
-}
-
 func request(wanted model.Selection) replays.Request {
-	return replays.Request{Stream: plant, Selection: wanted, Signature: model.Signature{By: "test", Reason: "A test."}}
-}
-
-func (s *site) replay(wanted model.Selection) replays.Replay {
-	s.t.Helper()
-	r, err := replay.Register(s.t.Context(), s.DB.DB, request(wanted))
-	require.NoError(s.t, err)
-	r, err = replay.Run(s.t.Context(), s.DB.DB, r.ID, time.Minute)
-	require.NoError(s.t, err)
-	require.Equal(s.t, replays.Done, r.State)
-	return r
+	return replays.Request{Stream: plant, Selection: wanted, Signature: operator}
 }
 
 func (s *site) resample(signal string, from, to time.Time, length time.Duration) ([]step, error) {

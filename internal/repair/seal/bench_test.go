@@ -43,6 +43,6 @@ func BenchmarkVerify(b *testing.B) {
 	b.Run("all", verify(model.Window{}))
 	b.Run("ten hours", verify(hours(50, 60)))
 	b.Run("one hour", verify(hours(50, 51)))
-	s.expire()
+	s.Expire()
 	b.Run("all, expired", verify(model.Window{}))
 }

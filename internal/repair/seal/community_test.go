@@ -22,7 +22,7 @@ func TestCommunityChangesByHandAreNamedInCompressedFacts(t *testing.T) {
 	s.compress()
 	kept := s.seal()
 	changesByHandAreNamed(s)
-	s.expire()
+	s.Expire()
 	s.compress()
 	changesByHandAreNamed(s)
 	s.Exec(`UPDATE reckon.facts SET value = 7 WHERE seq = 1`)

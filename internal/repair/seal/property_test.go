@@ -51,7 +51,7 @@ func (l life) work() string {
 		l.writeOff(true)
 		return "a write-off"
 	case 3, 4:
-		require.Empty(l.t, l.expire().Held)
+		require.Empty(l.t, l.Expire().Held)
 		return "an expiry"
 	case 5:
 		require.Empty(l.t, l.dropFacts(l.IntN(lifeHours)).Held)

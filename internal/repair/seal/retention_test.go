@@ -23,12 +23,8 @@ import (
 // dropFacts drops those before so many hours into March.
 func (s *site) dropFacts(hour int) retention.FactExpiry {
 	s.t.Helper()
-	_, err := s.Rollups(plant).CatchUp(s.t.Context(), time.Minute)
-	require.NoError(s.t, err)
-	ages := map[string]time.Duration{plant: time.Since(hours(0, hour).To) - time.Hour/2}
-	expiry, err := retention.DropFacts(s.t.Context(), s.DB.DB, ages, time.Minute)
-	require.NoError(s.t, err)
-	return expiry
+	s.RollUp()
+	return s.DropFacts(hours(0, hour).To)
 }
 
 func coldFiles(t testing.TB, folder string) []string {
@@ -43,7 +39,7 @@ func TestDroppedFactsAreAccountedForAndHideNoChange(t *testing.T) {
 	s.chunksOf("36500 days")
 	s.withTwoRooms()
 	kept := s.seal()
-	s.expire()
+	s.Expire()
 	s.Exec(`CREATE TABLE saved AS SELECT * FROM reckon.facts WHERE seq = 0;
 		UPDATE reckon.facts SET value = 7 WHERE seq = 3`)
 	expiry := s.dropFacts(2)
@@ -93,7 +89,7 @@ func TestColdFilesAreComparedWithASealThatIsOlder(t *testing.T) {
 	s.Exec(`UPDATE reckon.archive SET properties = '{"content_type":"text/plain"}' WHERE seq = 8;
 		INSERT INTO reckon.archive SELECT * FROM reckon.archive WHERE seq = 2`)
 	s.writeOff(false)
-	require.Empty(t, s.expire().Held)
+	require.Empty(t, s.Expire().Held)
 	assert.Equal(t, []seal.Checked{{Stream: plant, Messages: 10, ColdMessages: 10, Facts: 8, Names: 2}},
 		s.passes(kept).Streams)
 
@@ -116,9 +112,9 @@ func TestColdFilesAreComparedWithASealThatIsOlder(t *testing.T) {
 func TestTheFilesOfARefillAreSealedAsFound(t *testing.T) {
 	old := twoRooms(t)
 	folder := old.UseColdFolder()
-	old.expire()
+	old.Expire()
 	old.measure("room-1", 2, 1, 2)
-	old.expire()
+	old.Expire()
 
 	// A worker tries to seal while only the last file has been taken in.
 	s := newSite(t)
@@ -136,7 +132,7 @@ func TestTheFilesOfARefillAreSealedAsFound(t *testing.T) {
 	s.measure("room-1", 3, 1)
 	s.apply(rooms(10, 1000))
 	s.replay(everything)
-	require.Empty(t, s.expire().Held)
+	require.Empty(t, s.Expire().Held)
 	assert.EqualValues(t, 11, s.passes(early).Streams[0].ColdMessages)
 	require.NoError(t, os.Remove(coldFiles(t, folder)[0]))
 	s.fails("with seq 0 to 7, is missing")
@@ -147,7 +143,7 @@ func TestAMergeOfBatchesEndsNoDoubt(t *testing.T) {
 	s.seal()
 	s.measure("room-1", 2, 1)
 	s.Exec(`SELECT reckon.drop_segment(1); DELETE FROM reckon.facts WHERE seq = 8`)
-	s.expire()
+	s.Expire()
 	require.EqualValues(t, 1, s.Int(`SELECT count(*) FROM reckon.batches`))
 	s.seal()
 	s.fails("Batch 2 (seq 8 to 8) does not balance")
@@ -194,10 +190,10 @@ func TestALostColdFileCanBeWrittenOff(t *testing.T) {
 	require.NoError(t, os.Remove(lost))
 	require.ErrorContains(t, writeOff("other/"+filepath.Base(lost), false), "no cold file")
 	require.NoError(t, writeOff(filepath.Base(lost), true))
-	require.Contains(t, s.expire().Held, "is missing")
+	require.Contains(t, s.Expire().Held, "is missing")
 
 	require.NoError(t, writeOff("file://"+lost, false))
-	require.Empty(t, s.expire().Held)
+	require.Empty(t, s.Expire().Held)
 	recount := s.Balanced(plant)
 	assert.Equal(t, []int64{11, 3, 8}, []int64{recount.Expired, recount.Cold, recount.WriteOffs[0].Messages})
 	result := s.passes(kept)

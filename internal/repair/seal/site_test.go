@@ -11,12 +11,9 @@ import (
 
 	"reckon/internal/model"
 	"reckon/internal/pipeline/pipelinetest"
-	"reckon/internal/repair/replay"
-	"reckon/internal/repair/retention"
 	"reckon/internal/repair/seal"
 	"reckon/internal/repair/writeoff"
 	"reckon/internal/store/books"
-	"reckon/internal/store/replays"
 	"reckon/internal/store/seals"
 	"reckon/internal/test/testenv"
 )
@@ -106,19 +103,9 @@ func (s *site) fails(words ...string) {
 	}
 }
 
-func (s *site) startReplay(wanted model.Selection) replays.Replay {
-	s.t.Helper()
-	r, err := replay.Start(s.t.Context(), s.DB.DB, nil,
-		replays.Request{Stream: plant, Selection: wanted, Signature: operator})
-	require.NoError(s.t, err)
-	return r
-}
-
 func (s *site) replay(wanted model.Selection) {
 	s.t.Helper()
-	r, err := replay.Run(s.t.Context(), s.DB.DB, s.startReplay(wanted).ID, time.Minute)
-	require.NoError(s.t, err)
-	require.Equal(s.t, replays.Done, r.State)
+	s.Replay(wanted, operator)
 }
 
 func (s *site) writeOff(facts bool) []books.WriteOff {
@@ -127,14 +114,6 @@ func (s *site) writeOff(facts bool) []books.WriteOff {
 		writeoff.Request{Stream: plant, Results: facts, Signature: operator})
 	require.NoError(s.t, err)
 	return done
-}
-
-// expire runs retention as if all that is archived were old enough.
-func (s *site) expire() retention.Expiry {
-	s.t.Helper()
-	expiry, err := retention.Run(s.t.Context(), s.DB.DB, plant, time.Microsecond)
-	require.NoError(s.t, err)
-	return expiry
 }
 
 // unguarded runs a statement on a table whose triggers refuse it.

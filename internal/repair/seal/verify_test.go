@@ -69,7 +69,7 @@ func TestChangesByHandAreNamedBeforeAndAfterTheArchiveExpires(t *testing.T) {
 		"the archived row of seq 5 was changed")
 	s.Exec(`UPDATE reckon.archive SET source_text = NULL`)
 
-	require.EqualValues(t, 8, s.expire().Messages)
+	require.EqualValues(t, 8, s.Expire().Messages)
 	changesByHandAreNamed(s)
 	result := s.passes(kept)
 	assert.Equal(t, []seal.Checked{{Stream: plant, Facts: 8, Names: 2, ExpiredMessages: 8}}, result.Streams)
@@ -142,7 +142,7 @@ func TestReplaysAndWriteOffsAreListedAgainstAKeptSeal(t *testing.T) {
 func TestAReplayDoesNotBlessAChangeBesideIt(t *testing.T) {
 	s := twoRooms(t)
 	s.measure("room-1", 0, 2000)
-	require.EqualValues(t, 9, s.expire().Messages)
+	require.EqualValues(t, 9, s.Expire().Messages)
 	s.Exec(`UPDATE reckon.facts SET value = 7 WHERE seq = 1`)
 	s.apply(rooms(1, 5000))
 	s.replay(model.Selection{DeadLetters: true})
@@ -155,12 +155,11 @@ func TestAReplayDoesNotBlessAChangeBesideIt(t *testing.T) {
 func TestRollupsFollowAWriteOffOfFactsWhoseMessagesHaveExpired(t *testing.T) {
 	s := twoRooms(t)
 	rolledUp := func() int64 {
-		_, err := s.Rollups(plant).CatchUp(t.Context(), time.Minute)
-		require.NoError(t, err)
+		s.RollUp()
 		return s.Int(`SELECT sum(count)::bigint FROM reckon.rollups`)
 	}
 	require.EqualValues(t, 8, rolledUp())
-	require.EqualValues(t, 8, s.expire().Messages)
+	require.EqualValues(t, 8, s.Expire().Messages)
 	s.Exec(`DELETE FROM reckon.facts WHERE seq IN (1, 6, 7)`)
 	s.writeOff(true)
 	assert.EqualValues(t, 5, rolledUp(), "or the holes would close once retention drops the facts")
@@ -172,7 +171,7 @@ func TestRetentionDoesNotHideAChange(t *testing.T) {
 	s.seal()
 	// The ledger's checksums do not cover this column.
 	s.Exec(`UPDATE reckon.archive SET archived_at = archived_at - interval '1 day' WHERE seq = 2`)
-	assert.Contains(t, s.expire().Held, "Seq 0 to 7 are not as they were sealed")
+	assert.Contains(t, s.Expire().Held, "Seq 0 to 7 are not as they were sealed")
 	s.Exec(`SELECT reckon.drop_segment(1)`)
 	s.seal()
 	s.fails("number 0, but")

@@ -11,7 +11,6 @@ import (
 
 	"reckon/internal/model"
 	"reckon/internal/pipeline/pipelinetest"
-	"reckon/internal/repair/retention"
 	"reckon/internal/store/coverage"
 )
 
@@ -22,8 +21,7 @@ func TestCommunityHolesAreFoundInCompressedFacts(t *testing.T) {
 		`{routes: [{topic: "#", time: ts, every: 1s, signals: {Current: {band: {max: 96}}}}]}`)
 	s.send(longAgo, 600)
 	s.send(longAgo.Add(20*time.Minute), 600)
-	_, err := retention.Run(t.Context(), s.DB.DB, plant, time.Microsecond)
-	require.NoError(t, err)
+	s.Expire()
 	filter := coverage.Filter{Window: model.Window{From: longAgo, To: longAgo.Add(30 * time.Minute)}}
 	loose, err := s.Coverage(plant).Signals(t.Context(), filter)
 	require.NoError(t, err)

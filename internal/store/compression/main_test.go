@@ -11,9 +11,7 @@ import (
 
 	"reckon/internal/model"
 	"reckon/internal/pipeline/pipelinetest"
-	"reckon/internal/repair/replay"
 	"reckon/internal/store/compression"
-	"reckon/internal/store/replays"
 	"reckon/internal/store/storetest"
 	"reckon/internal/test/testenv"
 )
@@ -71,12 +69,7 @@ func (s *site) compress() compression.Outcome {
 func (s *site) rescale(scale int, from, to time.Time) {
 	s.t.Helper()
 	s.Rig = pipelinetest.On(s.t, s.DB, rules(scale))
-	r, err := replay.Start(s.t.Context(), s.DB.DB, nil, replays.Request{Stream: plant,
-		Selection: model.Selection{From: from, To: to}, Signature: model.Signature{By: "test", Reason: "A wrong scale."}})
-	require.NoError(s.t, err)
-	r, err = replay.Run(s.t.Context(), s.DB.DB, r.ID, time.Hour)
-	require.NoError(s.t, err)
-	require.Equal(s.t, replays.Done, r.State)
+	s.Replay(model.Selection{From: from, To: to}, model.Signature{By: "test", Reason: "A wrong scale."})
 }
 
 // looseRows counts the facts that lie outside compressed blocks.

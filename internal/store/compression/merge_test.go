@@ -4,13 +4,11 @@ package compression_test
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"reckon/internal/repair/rename"
-	"reckon/internal/repair/retention"
 	"reckon/internal/repair/seal"
 	"reckon/internal/store/pg"
 	"reckon/internal/store/storetest"
@@ -21,12 +19,11 @@ func TestCommunityCompressedFactsCanBeMergedAndDropped(t *testing.T) {
 	t.Parallel()
 	s, ctx := newSite(t), t.Context()
 	s.send(longAgo, 600)
-	_, err := retention.Run(ctx, s.DB.DB, plant, time.Microsecond)
-	require.NoError(t, err)
+	s.Expire()
 	s.compress()
 	require.Zero(t, s.looseRows())
 
-	_, err = rename.Run(ctx, s.DB.DB,
+	_, err := rename.Run(ctx, s.DB.DB,
 		rename.Request{Stream: plant, Device: "pump", Old: "Voltage", New: "Current", Merge: true})
 	require.NoError(t, err)
 	s.compress()

@@ -47,7 +47,7 @@ func TestDaysAreTheSameFromRollupsAsFromFacts(t *testing.T) {
 		}
 	}
 	check()
-	s.rollUp()
+	s.RollUp()
 	check()
 
 	// A late upload counts before the rollups have it.

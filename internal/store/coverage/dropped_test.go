@@ -8,23 +8,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/internal/model"
-	"reckon/internal/repair/retention"
 )
-
-func (s *site) rollUp() {
-	done, err := s.Rollups(plant).CatchUp(s.t.Context(), time.Minute)
-	require.NoError(s.t, err)
-	require.True(s.t, done)
-}
 
 // dropFacts expires the archive, and drops the facts before a whole hour.
 func (s *site) dropFacts(before time.Time) {
-	s.rollUp()
-	_, err := retention.Run(s.t.Context(), s.DB.DB, plant, time.Microsecond)
-	require.NoError(s.t, err)
-	ages := map[string]time.Duration{plant: time.Since(before) - time.Hour/2}
-	_, err = retention.DropFacts(s.t.Context(), s.DB.DB, ages, time.Minute)
-	require.NoError(s.t, err)
+	s.RollUp()
+	s.ExpireAll()
+	s.DropFacts(before)
 	require.Zero(s.t, s.Int(`SELECT count(*) FROM reckon.facts WHERE time < $1`, before))
 }
 
@@ -71,7 +61,7 @@ func TestTimeWhoseFactsWereDroppedIsJudgedByTheHour(t *testing.T) {
 	s.send("cold/long", readings(70, 150, fine))
 	want["short.temp"], want["long.temp"] = "288 of 288", "288 of 288"
 	s.expect(day, want)
-	s.rollUp()
+	s.RollUp()
 	s.expect(day, want)
 	s.dropFacts(day.To)
 	s.expect(day, want)
@@ -82,7 +72,7 @@ func TestFactsThatWereDeletedByHandLeaveHoles(t *testing.T) {
 	s := newSite(t, `{routes: [`+rooms+`]}`)
 	s.send("cold/emptied", readings(0, 288, fine))
 	s.send("cold/cut", readings(0, 288, fine))
-	s.rollUp()
+	s.RollUp()
 	s.Exec(`DELETE FROM reckon.facts WHERE time < $1
 		OR signal_id = (SELECT id FROM reckon.signals WHERE device = 'emptied')`, at(12))
 	for _, w := range []model.Window{day, {To: day.To}} {

@@ -9,10 +9,8 @@ import (
 
 	"reckon/internal/model"
 	"reckon/internal/pipeline/pipelinetest"
-	"reckon/internal/repair/replay"
 	"reckon/internal/store/pg"
 	"reckon/internal/store/problems"
-	"reckon/internal/store/replays"
 	"reckon/internal/store/storetest"
 	"reckon/internal/test/testenv"
 )
@@ -55,13 +53,7 @@ func landFlood(rig *pipelinetest.Rig, messages, devices int) {
 }
 
 func replayUnder(t testing.TB, rig *pipelinetest.Rig, settings string) {
-	pipelinetest.On(t, rig.DB, settings)
-	r, err := replay.Start(t.Context(), rig.DB.DB, nil,
-		replays.Request{Stream: pipelinetest.Stream, Selection: model.Selection{All: true}, Signature: knownFault})
-	require.NoError(t, err)
-	r, err = replay.Run(t.Context(), rig.DB.DB, r.ID, time.Hour)
-	require.NoError(t, err)
-	require.Equal(t, replays.Done, r.State)
+	pipelinetest.On(t, rig.DB, settings).Replay(model.Selection{All: true}, knownFault)
 }
 
 // rowsRead counts what has been read of the two tables and their indexes. A session reports that when it ends.
