@@ -5,7 +5,6 @@ import (
 	"errors"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -168,7 +167,7 @@ func TestAStuckStreamLeavesSomeOfTheSmallestPool(t *testing.T) {
 	o.cut(1, "a", "1")
 	o.cut(2, "a", "2")
 	first, second := o.transformUntilItWaits(1), o.transform(2)
-	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
 	defer cancel()
 	for range 100 {
 		require.NoError(t, small.Ping(ctx))

@@ -5,7 +5,6 @@ import (
 	"context"
 	"strconv"
 	"testing"
-	"time"
 
 	"github.com/eclipse/paho.golang/paho"
 	"github.com/stretchr/testify/assert"
@@ -20,7 +19,7 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 func TestTapListensUnderItsOwnClientID(t *testing.T) {
 	broker := testenv.NewMosquitto(t, testenv.MosquittoOptions{Username: "reckon", Password: "hunter2"})
 	broker.Publish(testenv.Message{Topic: "plant/a", Payload: []byte("1"), Retain: true})
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
 	defer cancel()
 	settings := config.MQTT{
 		URL: broker.URL, ClientID: "the-worker", Topics: []string{"plant/#"}, Username: "reckon", Password: "hunter2",
@@ -62,7 +61,7 @@ func TestRetainedMessagesDoNotHoldUpTheNextSubscription(t *testing.T) {
 		retained = append(retained, testenv.Message{Topic: "a/" + strconv.Itoa(i), Payload: []byte("1"), Retain: true})
 	}
 	broker.Publish(retained...)
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
 	defer cancel()
 	listener, err := Open(ctx, config.MQTT{URL: broker.URL, Topics: []string{"a/#", "b"}}, 0)
 	require.NoError(t, err)

@@ -13,6 +13,7 @@ import (
 	"reckon/internal/repair/retention"
 	"reckon/internal/repair/writeoff"
 	"reckon/internal/store/books"
+	"reckon/internal/test/testenv"
 )
 
 func TestAWriteOffBalancesTheBooksAndStaysVisible(t *testing.T) {
@@ -83,10 +84,10 @@ func TestRetentionWaitsForAWriteOffUnderWay(t *testing.T) {
 		_, err := retention.Run(t.Context(), s.DB.DB, plant, time.Microsecond)
 		ended <- err
 	}()
-	require.Eventually(t, func() bool {
+	testenv.Eventually(t, "retention waits for the lock", func() bool {
 		return s.Int(`
 			SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`) > 0
-	}, 30*time.Second, 20*time.Millisecond)
+	})
 	require.NoError(t, other.Close(t.Context()))
 	require.NoError(t, <-ended)
 	assert.EqualValues(t, 1, s.sound().Expired)

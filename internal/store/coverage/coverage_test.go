@@ -16,6 +16,7 @@ import (
 	"reckon/internal/model"
 	"reckon/internal/store/coverage"
 	"reckon/internal/store/storetest"
+	"reckon/internal/test/testenv"
 )
 
 func TestHolesTheirCausesAndExcursions(t *testing.T) {
@@ -49,7 +50,7 @@ func TestHolesTheirCausesAndExcursions(t *testing.T) {
 
 	// Nothing is expected of the future, nor of a device after its retirement.
 	s.Exec(`UPDATE reckon.device_slots SET retired_at = now() WHERE device = 'gone'`)
-	ahead := model.Window{From: time.Now().Add(time.Second), To: time.Now().Add(time.Hour)}
+	ahead := model.Window{From: time.Now().Add(testenv.Patience), To: time.Now().Add(time.Hour)}
 	assert.Empty(t, s.signals(ahead))
 	assert.Zero(t, s.Int(`SELECT count(*) FROM reckon.expectations('plant', NULL)
 		WHERE device = 'gone' AND during @> now()`))
