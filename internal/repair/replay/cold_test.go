@@ -281,7 +281,7 @@ func TestColdFilesAloneFillAnEmptyDatabase(t *testing.T) {
 	old := newSite(t, settings)
 	folder := old.UseColdFolder()
 	place := config.ColdStorage{URL: "file://" + folder}
-	old.Send("spBv1.0/g/NBIRTH/n", "\x12\x09\x0a\x01x\x10\x01\x20\x03\x50\x01")
+	old.Send(nodeBirth, announceX)
 	old.Send("kiln", reading, reading, "{", `{"t":2,"h":null}`)
 	old.moveAll()
 	old.UseColdStorage(config.ColdStorage{})
@@ -289,7 +289,7 @@ func TestColdFilesAloneFillAnEmptyDatabase(t *testing.T) {
 	old.moveAll()
 	old.UseColdStorage(place)
 	old.Send("noise", ".")
-	old.Send("spBv1.0/g/NDATA/n", "\x12\x04\x10\x01\x50\x07")
+	old.Send(nodeData, aliasedX)
 	old.moveAll()
 	// The old database goes on with a copy, since two cannot share a place.
 	require.NoError(t, os.CopyFS(old.UseColdFolder(), os.DirFS(folder)))

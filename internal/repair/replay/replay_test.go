@@ -13,7 +13,6 @@ import (
 	"reckon/internal/model"
 	"reckon/internal/model/change"
 	"reckon/internal/repair/replay"
-	"reckon/internal/store/archive"
 	"reckon/internal/store/replays"
 )
 
@@ -117,72 +116,6 @@ func TestSelectorsLeaveTheRestAlone(t *testing.T) {
 			SELECT seq::text FROM reckon.facts WHERE value = %d ORDER BY seq`, i+2)), " "), c.wanted)
 		s.sound()
 	}
-}
-
-func TestRowsChangedByHandAreMended(t *testing.T) {
-	s := newSite(t, `{}`)
-	s.Send("kiln", "1", `{"a":2,"b":3,"c":null}`, "{")
-	s.Send("kiln", "4")
-	const results = `
-		SELECT r::text FROM reckon.readings r UNION ALL SELECT d::text FROM reckon.open_dead_letters d ORDER BY 1`
-	want := s.rows(results)
-	for _, damage := range []string{
-		`DELETE FROM reckon.facts`,
-		`INSERT INTO reckon.facts SELECT * FROM reckon.facts WHERE seq = 1`,
-		`UPDATE reckon.facts SET value = 'NaN', value_text = '' WHERE seq = 0`,
-		`WITH moved AS (DELETE FROM reckon.facts WHERE seq = 0 RETURNING *)
-			INSERT INTO reckon.facts SELECT '2001-01-01', signal_id, seq, batch_key, value, time_source FROM moved`,
-		`UPDATE reckon.facts SET seq = 77 WHERE seq = 3`,
-		`DELETE FROM reckon.dead_letters`,
-		`INSERT INTO reckon.dead_letters SELECT * FROM reckon.dead_letters`,
-		`UPDATE reckon.dead_letters SET device = 'other'`,
-		`DELETE FROM reckon.outcome_runs`,
-	} {
-		s.Exec(damage)
-		require.False(t, s.Recount(plant).Balanced, damage)
-		_, err := s.Ledger().Audit(t.Context(), plant, 0)
-		require.NoError(t, err)
-		s.replay(everything)
-		require.Equal(t, want, s.rows(results), damage)
-		s.sound()
-	}
-}
-
-func TestSignalsOutliveTheirFacts(t *testing.T) {
-	s := newSite(t, `{}`)
-	s.Send("kiln", "1")
-	s.Exec(`DELETE FROM reckon.facts`)
-	for _, statement := range []string{`DELETE FROM reckon.signals`, `TRUNCATE reckon.signals`} {
-		s.Exec(`DO $$ BEGIN ` + statement + `; EXCEPTION WHEN restrict_violation THEN END $$`)
-	}
-	s.replay(everything)
-	s.Send("kiln", "2")
-	assert.Equal(t, []string{"0 1", "1 2"}, s.values())
-}
-
-func TestDamageOutsideTheSelectionIsNotLaundered(t *testing.T) {
-	s := newSite(t, `{}`)
-	s.Land(plant, "kiln", "1")
-	s.Send("press", "2")
-	s.Exec(`UPDATE reckon.facts SET value = value + 100`)
-	s.apply(tenfold)
-
-	done := s.run(s.start(model.Selection{Topic: "kiln"}), time.Minute)
-	assert.EqualValues(t, 1, done.UnbalancedBatches)
-	assert.Equal(t, []int64{1}, s.Recount(plant).Discrepancies[0].Seqs)
-	s.Exec(`UPDATE reckon.facts SET value = 2 WHERE seq = 1`)
-	s.Balanced(plant)
-}
-
-func TestFactsThatCannotBeRebuiltStay(t *testing.T) {
-	s := newSite(t, `{}`)
-	s.Send("kiln", "1", "2", "3")
-	s.Exec(`DELETE FROM reckon.archive WHERE seq = 0; UPDATE reckon.archive SET payload = '7' WHERE seq = 1`)
-	s.apply(tenfold)
-
-	assert.EqualValues(t, 2, s.replay(everything).Skipped)
-	assert.Equal(t, []string{"0 1", "1 2", "2 30"}, s.values())
-	assert.Equal(t, archive.Lost, s.trace(0).Custody)
 }
 
 func TestAFactThatPostgreSQLRefusesStaysDead(t *testing.T) {

@@ -51,26 +51,6 @@ func TestOpenDeadLettersOutliveTheArchive(t *testing.T) {
 	assert.EqualValues(t, 4, stored)
 }
 
-func TestSparkplugDataOutlivesItsBirth(t *testing.T) {
-	birth := func(name string) string { return "\x12\x09\x0a\x01" + name + "\x10\x01\x20\x03\x50\x01" }
-	const data = "\x12\x04\x10\x01\x50\x07"
-	s := newSite(t, `{routes: [{topic: other}]}`)
-	s.Send("spBv1.0/g/NBIRTH/n", birth("x"), birth("y"))
-	_, err := s.Problems().Dismiss(t.Context(), s.OpenProblems(""), nil, operator)
-	require.NoError(t, err)
-	s.Send("spBv1.0/g/NDATA/n", data)
-	s.Send("spBv1.0/g/NBIRTH/n", birth("z"))
-	s.Expire()
-	s.Send("spBv1.0/g/NDATA/n", data)
-	assert.Equal(t, []string{"1", "3"}, s.rows(`SELECT seq::text FROM reckon.metadata ORDER BY seq`))
-
-	s.apply(`{routes: [{preset: sparkplug}]}`)
-	s.replay(deadLetters)
-	assert.Equal(t, []string{"2 y", "4 z"}, s.rows(`
-		SELECT concat_ws(' ', seq, signal) FROM reckon.readings WHERE value = 7 ORDER BY seq`))
-	s.sound()
-}
-
 func TestRetentionWaitsForBatchesAndReplays(t *testing.T) {
 	s := newSite(t, `{}`)
 	s.Land(plant, "kiln", "1")

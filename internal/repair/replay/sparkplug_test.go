@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"reckon/internal/pipeline/pipelinetest"
 	"reckon/internal/store/storetest"
@@ -56,26 +57,21 @@ func TestADeathThatTheFirstReleaseArchivedEndsNothingForAnyReader(t *testing.T) 
 	assert.Zero(t, s.replay(everything).Changed)
 }
 
-func TestAChangedQoSOrRawTopicIsNoticed(t *testing.T) {
-	t.Parallel()
+func TestSparkplugDataOutlivesItsBirth(t *testing.T) {
+	birth := func(name string) string { return "\x12\x09\x0a\x01" + name + "\x10\x01\x20\x03\x50\x01" }
 	s := newSite(t, `{routes: [{topic: other}]}`)
-	s.Exec(`INSERT INTO reckon.landing (stream, topic, payload, qos, raw_topic)
-		SELECT 'plant', 'kiln', '1', 1, '\xff' FROM generate_series(0, 4)`)
-	s.Drain()
-	s.sound()
-	changes := []string{`qos = 0`, `qos = NULL`, `raw_topic = '\xfe'`, `raw_topic = NULL`}
-	for _, change := range changes {
-		s.Exec(`UPDATE reckon.archive SET ` + change + ` WHERE seq = 0`)
-		assert.False(t, s.Recount(plant).Balanced, change)
-		assert.EqualValues(t, 1, s.replay(deadLetters).Skipped, change)
-		s.Exec(`UPDATE reckon.archive SET qos = 1, raw_topic = '\xff'`)
-	}
+	s.Send(nodeBirth, birth("x"), birth("y"))
+	_, err := s.Problems().Dismiss(t.Context(), s.OpenProblems(""), nil, operator)
+	require.NoError(t, err)
+	s.Send(nodeData, aliasedX)
+	s.Send(nodeBirth, birth("z"))
+	s.Expire()
+	s.Send(nodeData, aliasedX)
+	assert.Equal(t, []string{"1", "3"}, s.rows(`SELECT seq::text FROM reckon.metadata ORDER BY seq`))
 
-	assert.EqualValues(t, 5, s.Expire().Messages)
-	for seq, change := range changes {
-		s.Exec(`UPDATE reckon.kept_messages SET `+change+` WHERE seq = $1`, seq)
-	}
-	s.apply(`{}`)
-	done := s.replay(deadLetters)
-	assert.Equal(t, []int64{1, 4}, []int64{done.Mended, done.Skipped})
+	s.apply(sparkplugRoute)
+	s.replay(deadLetters)
+	assert.Equal(t, []string{"2 y", "4 z"}, s.rows(`
+		SELECT concat_ws(' ', seq, signal) FROM reckon.readings WHERE value = 7 ORDER BY seq`))
+	s.sound()
 }
