@@ -79,8 +79,10 @@ func (o *overlap) transform(id int64) <-chan error {
 	return done
 }
 
+// waiting counts the sessions that wait for an advisory lock.
+const waiting = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`
+
 func (o *overlap) transformUntilItWaits(id int64) <-chan error {
-	const waiting = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`
 	before, done := o.Int(waiting), o.transform(id)
 	testenv.Eventually(o.t, "the batch waits in PostgreSQL", func() bool { return o.Int(waiting) > before })
 	return done
@@ -255,7 +257,6 @@ func TestSeveralStuckStreamsLeaveAConnectionForAnother(t *testing.T) {
 		_, err = o.Pipeline.Transform(t.Context(), stream, id)
 		return err
 	}
-	const waiting = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`
 	var stuck sync.WaitGroup
 	for i, stream := range []string{"a", "b", "c", "d"} {
 		_, err := o.Rules().Apply(t.Context(), stream, o.Settings.Rules, "test")

@@ -80,16 +80,22 @@ func TestCrashOfPostgresLosesNothingThatWasAcked(t *testing.T) {
 	testenv.Eventually(t, "a clean status", func() bool { return in.Status().Err() == nil })
 }
 
+// awaitDisconnect reads the broker's log, whose wording differs between versions of Mosquitto.
+func (r *rig) awaitDisconnect() {
+	r.t.Helper()
+	testenv.Eventually(r.t, "the broker to see Reckon leave", func() bool {
+		return strings.Contains(r.broker.Log(), "Client reckon-plant disconnected") ||
+			strings.Contains(r.broker.Log(), "Client reckon-plant [")
+	})
+}
+
 func TestLongOutageDisconnectsAndDoublesNothing(t *testing.T) {
 	r := newRig(t, testenv.MosquittoOptions{})
 	r.limits.outage, r.limits.queueBytes = time.Second, 10_000
 	in := r.start()
 	unblock := r.blockLanding()
 	r.broker.Publish(numbered(0, 500)...)
-	testenv.Eventually(t, "the broker to see Reckon leave", func() bool {
-		return strings.Contains(r.broker.Log(), "Client reckon-plant disconnected") ||
-			strings.Contains(r.broker.Log(), "Client reckon-plant [")
-	})
+	r.awaitDisconnect()
 	require.Zero(t, in.Status().Messages)
 
 	unblock()
@@ -163,10 +169,7 @@ func TestGapsNameTheCauseThatWasSeen(t *testing.T) {
 		AS 'BEGIN SET LOCAL transaction_read_only = on; RETURN NULL; END'`)
 	r.db.Exec(`CREATE TRIGGER refuse BEFORE UPDATE ON reckon.intake_leases EXECUTE FUNCTION refuse()`)
 	r.broker.Publish(numbered(0, 1)...)
-	testenv.Eventually(t, "the broker to see Reckon leave", func() bool {
-		return strings.Contains(r.broker.Log(), "Client reckon-plant disconnected") ||
-			strings.Contains(r.broker.Log(), "Client reckon-plant [")
-	})
+	r.awaitDisconnect()
 	r.db.Exec(`DROP TRIGGER refuse ON reckon.intake_leases`)
 	require.Regexp(t, "PostgreSQL takes no writes.*read-only", latest(1))
 

@@ -11,13 +11,25 @@ import (
 	"reckon/internal/test/testenv"
 )
 
+// awaitCounter waits until the connection that reads the broker's counters is up.
+func (r *rig) awaitCounter() {
+	r.t.Helper()
+	testenv.Eventually(r.t, "a reading", func() bool { return r.db.Int(`SELECT count(*) FROM reckon.drop_counters`) > 0 })
+}
+
+// awaitNoDrops waits until the broker's count of drops has been read as 0.
+func (r *rig) awaitNoDrops() {
+	r.t.Helper()
+	testenv.Eventually(r.t, "a first reading", func() bool {
+		return r.db.Int(`SELECT count(*) FROM reckon.drop_counters WHERE value = 0`) == 1
+	})
+}
+
 func TestDropsWhileAwayBecomeOneGap(t *testing.T) {
 	r := newRig(t, testenv.MosquittoOptions{Window: 5, QueueLimit: 10, Config: []string{"sys_interval 1"}})
 	r.settings.Topics = []string{"#"}
 	in := r.start()
-	testenv.Eventually(t, "a first reading", func() bool {
-		return r.db.Int(`SELECT count(*) FROM reckon.drop_counters WHERE value = 0`) == 1
-	})
+	r.awaitNoDrops()
 	in.stop()
 	r.broker.Publish(numbered(0, 100)...)
 	dropped := time.Now()

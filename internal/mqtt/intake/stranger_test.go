@@ -28,12 +28,6 @@ func (r *rig) awaitTaken() (detail string) {
 	return storetest.Value[string](r.db, `SELECT detail`+taken)
 }
 
-// awaitCounter waits until the connection that reads the broker's counters is up.
-func (r *rig) awaitCounter() {
-	r.t.Helper()
-	testenv.Eventually(r.t, "a reading", func() bool { return r.db.Int(`SELECT count(*) FROM reckon.drop_counters`) > 0 })
-}
-
 func TestTwoInstallationsWithOneClientIDBothHaveAGap(t *testing.T) {
 	r := newRig(t, testenv.MosquittoOptions{Config: []string{"sys_interval 1"}})
 	staging := r.secondInstallation()
@@ -139,9 +133,7 @@ func TestFlakyLinkAndRestartsAreNoStranger(t *testing.T) {
 func TestDropsBeforeARestartAreNoStranger(t *testing.T) {
 	r := newRig(t, testenv.MosquittoOptions{Window: 5, QueueLimit: 10, Config: []string{"sys_interval 1"}})
 	in := r.start()
-	testenv.Eventually(t, "a first reading", func() bool {
-		return r.db.Int(`SELECT count(*) FROM reckon.drop_counters WHERE value = 0`) == 1
-	})
+	r.awaitNoDrops()
 	in.stop()
 	r.broker.Publish(numbered(0, 100)...)
 	in = r.start()
