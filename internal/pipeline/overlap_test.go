@@ -16,8 +16,8 @@ import (
 	"reckon/internal/test/testenv"
 )
 
-// overlap holds up whoever writes the value 1. Each message is a batch, and batch 0 has made the signal of topic
-// a known.
+// overlap holds up whoever writes the value 1. Each message is a batch, and batch 0 has already added the signal of
+// the topic "a".
 type overlap struct {
 	*pipelinetest.Rig
 	t             *testing.T

@@ -29,7 +29,7 @@ func TestAPublicationOfAllTablesStopsNothing(t *testing.T) {
 	rig.Send("kiln", "1", "{")
 	assert.EqualValues(t, 1, rig.Balanced(pipelinetest.Stream).Stored)
 
-	// The archive's rows are never updated or deleted. Its partitions are dropped whole.
+	// The archive's partitions are left out. They are dropped whole, and an erasure sets REPLICA IDENTITY where it must.
 	assert.Empty(t, storetest.Column[string](rig.DB, `
 		SELECT relname::text FROM pg_class c
 		WHERE relnamespace = 'reckon'::regnamespace AND relkind = 'r' AND NOT relispartition AND relreplident <> 'f'

@@ -27,7 +27,7 @@ func runAgain(t *testing.T, tests ...func(*testing.T)) {
 	}
 }
 
-// The extended tests run the others.
+// TestExtendedMQTT5KeepsTheOtherPromises runs more of the tests under MQTT 5.
 func TestMQTT5KeepsTheMainPromises(t *testing.T) {
 	runAgain(t, TestLandsEveryMessageAsItCame, TestNothingIsAckedBeforeItsCommit, TestLostSessionIsAGapAndIsMadeAnew,
 		TestWatcherAndStandbyLeaveASessionThatGoesByLogin)
