@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,9 +10,9 @@ import (
 func TestDoubts(t *testing.T) {
 	s := newStream(t, `routes: [{topic: "a/*"}, {topic: "$share/g/a"}, {topic: b, records: "data[*]", skip: ["t[0]"]},
 		{topic: "c/{line}", when: "line == 1"}, {topic: "d*/{line}", when: "kind == 1", value: "t[°C]"}]`)
-	var found [][]any
+	var found []string
 	for _, doubt := range s.decoder.Doubts() {
-		found = append(found, []any{doubt.Route, doubt.Key})
+		found = append(found, fmt.Sprintf("%d %s", doubt.Route, doubt.Key))
 	}
-	assert.Equal(t, [][]any{{0, "topic"}, {1, "topic"}, {2, "records"}, {2, "skip"}, {3, "when"}}, found)
+	assert.Equal(t, []string{"0 topic", "1 topic", "2 records", "2 skip", "3 when"}, found)
 }

@@ -2,6 +2,7 @@ package decode
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -40,4 +41,25 @@ func TestEnvelopeTime(t *testing.T) {
 		assert.Equal(t, want,
 			summary(s.read(model.Message{Topic: "a", Payload: []byte("1"), ClientTS: millis, HasClientTS: true}), "a"))
 	}
+}
+
+func TestTimeTemplatesPeriodsAndFileTimes(t *testing.T) {
+	expectEach(t, everything(`time: "{.d} {.t}", timezone: Europe/Oslo`),
+		`{"d":"2025-06-15","t":"17:06:39","n":1}`, "n=1@-1", `{"d":"2025-06-15","n":1}`, "!missing_field",
+		`{"d":"2025-06-15","t":"17:00-17:15","n":1}`, "n=1@-400", `{"d":"2025-06-15","t":"07:00-08:00","n":1}`, "n=1@-36400",
+		`{"d":"2025-06-14","t":"22:00-06:00","n":1}`, "n=1@-68800", `{"d":"2025-06-15","t":"10:00-05:00","n":1}`, "n=1@-400")
+	expectEach(t, "",
+		`{"ts":"2025-06-15 06:00-07:00","n":1}`, "!bad_timestamp", `{"ts":"2025-06-15T06:00-07:00","n":1}`, "n=1@-7600",
+		`{"ts":"2025-06-15 15:00-16:00","n":1}`, "n=1@-400~assumed_utc", `{"ts":133944735990000000,"n":1}`, "n=1@-1")
+	expectEach(t, everything(`timezone: Europe/Oslo`),
+		`{"ts":"2025-06-15 06:00-08:00","n":1}`, "n=1@-40000", `{"ts":"2025-06-15 08:00-12:00","n":1}`, "n=1@-32800",
+		`{"ts":"2025-06-15 00:00-06:00","n":1}`, "n=1@-61600", `{"ts":"2025-06-15 01:00-06:00","n":1}`, "n=1@-29200",
+		// This one arrives 400 s after the time with the offset.
+		`{"ts":"2025-06-15 06:00-09:00","n":1}`, "n=1@-400")
+	expectEach(t, everything(`time_layout: "%F %R%z"`), `{"ts":"2025-06-15 06:00-07:00","n":1}`, "n=1@-7600")
+	expectEach(t, everything(`time_unit: filetime`), `{"ts":"133944735995000009","n":1}`, "n=1@-0.5")
+
+	live := model.Message{Topic: "a", Payload: []byte(`{"ts":"2025-06-15 06:00-07:00","n":1}`)}
+	live.ArrivedAt = arrival.Add(-7590 * time.Second)
+	assert.Equal(t, "n=1@-7600", summary(newStream(t, "").read(live), "a"))
 }

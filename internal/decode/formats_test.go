@@ -14,17 +14,6 @@ import (
 	"reckon/internal/model"
 )
 
-// float213 is 21.3 as a big-endian float of 32 bits.
-const float213 = "\x41\xaa\x66\x66"
-
-const tenFields = `[{name: ts, at: 0, type: u32be}, {name: a, at: 4, type: f32be}, {name: b, at: 8, type: f32be},
-	{name: c, at: 12, type: f32be}, {name: d, at: 16, type: f32be}, {name: e, at: 20, type: f32be},
-	{name: f, at: 24, type: f32be}, {name: g, at: 28, type: f32be}, {name: h, at: 32, type: f32be},
-	{name: i, at: 36, type: f32be}, {name: j, at: 40, type: f32be}]`
-
-const tenFloats = `message M { float a = 1; float b = 2; float c = 3; float d = 4; float e = 5; float f = 6;
-	float g = 7; float h = 8; float i = 9; float j = 10; uint64 ts = 11; }`
-
 const pumpSchema = `import "google/protobuf/struct.proto"; import "google/protobuf/timestamp.proto";
 	import "google/protobuf/wrappers.proto";
 	enum Mode { IDLE = 0; RUN = 1; }
@@ -33,21 +22,6 @@ const pumpSchema = `import "google/protobuf/struct.proto"; import "google/protob
 		google.protobuf.Struct extra = 4; optional Mode mode = 5; google.protobuf.Int32Value load = 6;
 		bytes trace = 7; Pump spare = 8; oneof alarm { string cause = 9; bool clear = 10; } repeated Pump parts = 11;
 	}`
-
-// tenValues continues a map of CBOR or MessagePack with ten floats.
-func tenValues(start string, shortText byte, float string) string {
-	for key := range byte(10) {
-		start += string([]byte{shortText + 1, 'a' + key}) + float + float213
-	}
-	return start
-}
-
-func protoFloats() (payload string) {
-	for field := range byte(10) {
-		payload += string([]byte{(field+1)<<3 | 5}) + "\x66\x66\xaa\x41"
-	}
-	return payload
-}
 
 func protoRoute(schema, message string, keys ...string) string {
 	source, _ := json.Marshal(`syntax = "proto3"; package mill; ` + schema)
@@ -223,4 +197,29 @@ func TestKeysOfFormatsAreChecked(t *testing.T) {
 		_, err := Compile(rulesOf(t, settings))
 		assert.ErrorContains(t, err, problem)
 	}
+}
+
+func TestStringsOfLineProtocol(t *testing.T) {
+	expectEach(t, everything("format: influx"),
+		`m s="a\nb\tc\\n\x",t\n=1`, "m|s='a\nb\tc\\n\\x' m|t\\n=1",
+		"m s=\"a\n\\\"b\nm x=9\",u=\"\nc\" 1749999999\nm x=1", "m|s='a\n\"b\nm x=9'@-1 m|u='\nc'@-1 m|x=1",
+		"m s=\"lost\nm t=\"b\"\nm x=1", "m|t='b' m|x=1 !invalid_payload")
+	r := newStream(t, everything("format: influx")).send("a", "m s=\"a\nb\"\nbad")
+	assert.Contains(t, r.DeadLetters[0].Reason, "line 3")
+	r = newStream(t, everything("format: influx")).send("a", strings.Repeat("m\",b=1 s=\"\n", 20_000))
+	assert.Len(t, r.DeadLetters, 20_000)
+}
+
+func TestSenML(t *testing.T) {
+	expectEach(t, everything("format: senml"),
+		`[{"bn":"a/","bt":1749999990.1,"bv":0.1,"bs":5},{"n":"x","t":0.2,"v":0.2,"s":1,"other":1},{"bn":"b","bu":"V",`+
+			`"vb":true}]`,
+		"a/x=0.3@-9.7 a/x.sum=6@-9.7 b[V]=1@-9.9",
+		`[{"n":"x","t":-2.5,"vs":"on"},{"n":"y","v":1}]`, "x='on'@-2.5 y=1",
+		`[{"n":"a","v":1,"new_":1},{"n":"b","vd":"AA"},{"n":"c"},{"n":"d","v":null},{"n":"e","v":1,"t":"soon"},7]`,
+		"!invalid_payload !unsupported_type !no_values !empty_value !bad_timestamp !invalid_payload",
+		`[]`, "!no_values")
+	facts := newStream(t, everything("format: senml")).send("a",
+		`[{"bu":"V","n":"a","v":1},{"u":"A","n":"b","v":1}]`).Facts
+	assert.Equal(t, []string{"V", "A"}, []string{facts[0].Unit, facts[1].Unit})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
+	"google.golang.org/protobuf/encoding/protowire"
 
 	"reckon/internal/decode/sink"
 	"reckon/internal/decode/value"
@@ -144,4 +145,15 @@ func gzipped(text string) string {
 	_, _ = w.Write([]byte(text))
 	_ = w.Close()
 	return out.String()
+}
+
+func list(item string, count int) string { return "[" + strings.Repeat(item+",", count-1) + item + "]" }
+
+// varint and nested each write one field of protobuf.
+func varint(number protowire.Number, v uint64) string {
+	return string(protowire.AppendVarint(protowire.AppendTag(nil, number, protowire.VarintType), v))
+}
+
+func nested(number protowire.Number, parts ...string) string {
+	return string(protowire.AppendString(protowire.AppendTag(nil, number, protowire.BytesType), strings.Join(parts, "")))
 }

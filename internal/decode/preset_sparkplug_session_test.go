@@ -97,3 +97,25 @@ func TestNamedDataBeforeAnyBirthAsksForOne(t *testing.T) {
 	assert.Equal(t, nodeCommand, newStream(t, sparkplugRoute).expect(nodeData, byName, "n|x=3").Rebirth)
 	assert.Empty(t, newStream(t, `routes: [{preset: sparkplug}]`).send(nodeData, byName).Rebirth)
 }
+
+func TestSparkplugSessions(t *testing.T) {
+	s := newStream(t, `routes: [{preset: sparkplug, topic: "p/#", rebirth: true}]`)
+	const deviceData, death = "p/spBv1.0/g/DDATA/n/d", "p/spBv1.0/g/NDEATH/n"
+
+	r := s.expect("p/"+nodeBirth, bdSeq(4)+varint(3, 9), "ignored")
+	counter := model.Counter{Device: "g/n", Value: 9, Modulus: 256, Restart: true, Strict: true,
+		Rebirth: "p/" + nodeCommand}
+	assert.Equal(t, []model.Counter{counter}, r.Counters)
+	s.expect("p/spBv1.0/g/DBIRTH/n/d", metric("x", sp.Int8, varint(2, 0), varint(10, 1)), "g/n/d|x=1")
+	r = s.expect(deviceData, aliased(0, varint(10, 2))+varint(3, 11), "g/n/d|x=2")
+	counter.Value, counter.Restart = 11, false
+	assert.Equal(t, []model.Counter{counter}, r.Counters)
+	assert.Empty(t, r.Rebirth)
+
+	assert.Empty(t, s.expect(death, bdSeq(3), "ignored").Sightings)
+	assert.Equal(t, []model.Sighting{{Device: "g/n", Died: true}}, s.expect(death, bdSeq(4), "ignored").Sightings)
+	assert.Empty(t, s.expect("p/spBv1.0/g/NCMD/n", bdSeq(4), "ignored").Sightings)
+
+	s.expect("p/"+nodeBirth, "\x12\x7f", "!invalid_payload")
+	assert.Equal(t, "p/spBv1.0/g/NCMD/n", s.expect(deviceData, aliased(0, varint(10, 2)), "!unknown_alias").Rebirth)
+}

@@ -15,14 +15,6 @@ import (
 	"reckon/internal/model"
 )
 
-func varint(number protowire.Number, v uint64) string {
-	return string(protowire.AppendVarint(protowire.AppendTag(nil, number, protowire.VarintType), v))
-}
-
-func nested(number protowire.Number, parts ...string) string {
-	return string(protowire.AppendString(protowire.AppendTag(nil, number, protowire.BytesType), strings.Join(parts, "")))
-}
-
 func float(v float32) string {
 	return string(protowire.AppendFixed32(protowire.AppendTag(nil, 12, protowire.Fixed32Type), math.Float32bits(v)))
 }
@@ -92,29 +84,6 @@ func TestSparkplugTemplatesTakeTypesFromTheBirth(t *testing.T) {
 		"n|M.in.x=-1@-1 n|M.late=-2@-1")
 }
 
-func TestSparkplugSessions(t *testing.T) {
-	s := newStream(t, `routes: [{preset: sparkplug, topic: "p/#", rebirth: true}]`)
-	session := func(n uint64) string { return metric("bdSeq", sp.Int64, varint(11, n)) }
-	const deviceData, death = "p/spBv1.0/g/DDATA/n/d", "p/spBv1.0/g/NDEATH/n"
-
-	r := s.expect("p/"+nodeBirth, session(4)+varint(3, 9), "ignored")
-	counter := model.Counter{Device: "g/n", Value: 9, Modulus: 256, Restart: true, Strict: true,
-		Rebirth: "p/" + nodeCommand}
-	assert.Equal(t, []model.Counter{counter}, r.Counters)
-	s.expect("p/spBv1.0/g/DBIRTH/n/d", metric("x", sp.Int8, varint(2, 0), varint(10, 1)), "g/n/d|x=1")
-	r = s.expect(deviceData, aliased(0, varint(10, 2))+varint(3, 11), "g/n/d|x=2")
-	counter.Value, counter.Restart = 11, false
-	assert.Equal(t, []model.Counter{counter}, r.Counters)
-	assert.Empty(t, r.Rebirth)
-
-	assert.Empty(t, s.expect(death, session(3), "ignored").Sightings)
-	assert.Equal(t, []model.Sighting{{Device: "g/n", Died: true}}, s.expect(death, session(4), "ignored").Sightings)
-	assert.Empty(t, s.expect("p/spBv1.0/g/NCMD/n", session(4), "ignored").Sightings)
-
-	s.expect("p/"+nodeBirth, "\x12\x7f", "!invalid_payload")
-	assert.Equal(t, "p/spBv1.0/g/NCMD/n", s.expect(deviceData, aliased(0, varint(10, 2)), "!unknown_alias").Rebirth)
-}
-
 func TestSparkplugLimits(t *testing.T) {
 	s := newStream(t, sparkplugRoute)
 	compressed := func(body string) string { return nested(4, "SPBV1.0_COMPRESSED") + nested(5, body) }
@@ -149,4 +118,22 @@ func TestAnOutageIsAnErrorAndAPanicIsADeadLetter(t *testing.T) {
 	r, err := d.NewReader(historyFunc(func() error { panic("oops") })).Read(m)
 	assert.NoError(t, err)
 	assert.Equal(t, "!internal_error", summary(r, ""))
+}
+
+func TestSparkplugFromCarelessNodes(t *testing.T) {
+	// Every metric has the alias 7, the time 0 and the value 5.
+	payload := func(time uint64, names ...string) string {
+		text := varint(1, time)
+		for _, name := range names {
+			text += metric(name, sp.Int32, varint(2, 7), varint(3, 0), varint(10, 5))
+		}
+		return text
+	}
+	s := newStream(t, "routes: [{preset: sparkplug}]")
+	s.expect("spBv1.0/g/NBIRTH/n", payload(1749999999000, "a", "b"), "g/n|a=5@-1 g/n|b=5@-1")
+	r := s.expect("spBv1.0/g/NDATA/n", payload(1749999999000, ""), "!unknown_alias")
+	assert.Contains(t, r.DeadLetters[0].Reason, `both "a" and "b"`)
+	s.expect("spBv1.0/g/NDATA/n", payload(1749999999, "a"), "g/n|a=5@-1")
+	s.expect("spBv1.0/g/NDATA/n", payload(1749999999000000000, "a"), "g/n|a=5@-1")
+	s.expect("spBv1.0/g/NDATA/n", payload(1200000000, "a"), "g/n|a=5~adjusted")
 }

@@ -149,20 +149,6 @@ func TestTelegrafAndLineProtocol(t *testing.T) {
 		"cpu,host=h x=1,y=2", "h|cpu.x=1")
 }
 
-func TestSenML(t *testing.T) {
-	expectEach(t, everything("format: senml"),
-		`[{"bn":"a/","bt":1749999990.1,"bv":0.1,"bs":5},{"n":"x","t":0.2,"v":0.2,"s":1,"other":1},{"bn":"b","bu":"V",`+
-			`"vb":true}]`,
-		"a/x=0.3@-9.7 a/x.sum=6@-9.7 b[V]=1@-9.9",
-		`[{"n":"x","t":-2.5,"vs":"on"},{"n":"y","v":1}]`, "x='on'@-2.5 y=1",
-		`[{"n":"a","v":1,"new_":1},{"n":"b","vd":"AA"},{"n":"c"},{"n":"d","v":null},{"n":"e","v":1,"t":"soon"},7]`,
-		"!invalid_payload !unsupported_type !no_values !empty_value !bad_timestamp !invalid_payload",
-		`[]`, "!no_values")
-	facts := newStream(t, everything("format: senml")).send("a",
-		`[{"bu":"V","n":"a","v":1},{"u":"A","n":"b","v":1}]`).Facts
-	assert.Equal(t, []string{"V", "A"}, []string{facts[0].Unit, facts[1].Unit})
-}
-
 func TestRecognise(t *testing.T) {
 	for _, c := range []struct {
 		topic, payload, want string
@@ -175,11 +161,47 @@ func TestRecognise(t *testing.T) {
 		{"mill/saw", `{"value":1}`, "", false}, {"mill/saw/online", "true", "", false},
 	} {
 		name, needsTopic := Recognise(&model.Message{Topic: c.topic, Payload: []byte(c.payload)})
-		assert.Equal(t, []any{c.want, c.needsTopic}, []any{name, needsTopic}, c.topic)
+		assert.Equal(t, c.want, name, c.topic)
+		assert.Equal(t, c.needsTopic, needsTopic, c.topic)
 	}
 }
 
 func TestOPCUARequiresFieldsByName(t *testing.T) {
 	expectEach(t, everything("preset: opcua, require: [Rpm]"),
 		`{"Payload":{"Rpm":1}}`, "Rpm=1", `{"Rpm":2}`, "Rpm=2", `{"Payload":{"Amps":1}}`, "!missing_field")
+}
+
+func TestOPCUAKeepsGroupsAndNodesApart(t *testing.T) {
+	const messages = `"PublisherId":"p","Messages":[{"DataSetWriterId":1,"Payload":{"a":1}},` +
+		`{"DataSetWriterId":2,"Payload":{"a":2}}]}`
+	expectEach(t, everything("preset: opcua"),
+		`[{"WriterGroupName":"g",`+messages+`,{"DataSetWriterGroup":"h",`+messages+`,{`+messages+`]`,
+		"p/g/1|a=1 p/g/2|a=2 p/h/1|a=1 p/h/2|a=2 p/1|a=1 p/2|a=2",
+		`[{"NodeId":"ns=2;i=1","ApplicationUri":"urn:a","DisplayName":"T",`+
+			`"Value":{"Value":1,"SourceTimestamp":"2025-06-15T15:06:39Z"}},`+
+			`{"NodeId":"ns=2;i=2","DisplayName":"T","Status":"BadTimeout","Value":{"Value":2}}]`,
+		"urn:a|ns=2;i=1=1@-1 ns=2;i=2=2/bad",
+		`{"PublisherId":"p","WriterGroupName":"g","Messages":[{"MessageType":"ua-metadata"},`+
+			`{"DataSetWriterId":1,"Payload":{"a":1}}]}`,
+		"p/g/1|a=1")
+}
+
+func TestThingsBoard(t *testing.T) {
+	s := newStream(t, "routes: [{preset: thingsboard}]")
+	s.expect("v1/gateway/telemetry", `{"Kiln A":[{"ts":1749999999000,"values":{"t":1}},{"values":{"t":2}}],"b":[{"t":3}]}`,
+		"Kiln A|t=1@-1 Kiln A|t=2 b|t=3")
+	s.expect("v1/gateway/attributes", `{"Kiln A":{"firmware":"1.2"}}`, "ignored")
+}
+
+func TestPresetsSetAsideWhatHoldsNoReading(t *testing.T) {
+	s := newStream(t, "routes: [{preset: ttn}, {preset: chirpstack, records: object.log}, {preset: shelly}]")
+	r := s.expect("v3/a/devices/d/up", `{"end_device_ids":{"device_id":"d"},"uplink_message":{"f_cnt":2}}`, "ignored")
+	assert.Equal(t, []model.Counter{{Device: "d", Value: 2, Modulus: 1 << 32}}, r.Counters)
+	assert.Len(t, r.Sightings, 1)
+	const up, device = "application/1/device/ab/event/up", `{"deviceInfo":{"deviceName":"d"},`
+	s.expect(up, device+`"data":"","object":null}`, "ignored")
+	s.expect(up, device+`"data":"","object":{}}`, "ignored")
+	s.expect(up, device+`"data":"AQ=="}`, "!missing_field")
+	s.expect(up, device+`"data":"AQ==","object":{"log":[{"cm":1},{"cm":2}]}}`, "d|cm=1 d|cm=2")
+	s.expect("a/events/rpc", `{"src":"s","params":{"switch:0":{"timer":null,"output":true}}}`, "s|switch:0.output=1")
 }

@@ -34,12 +34,6 @@ func TestReasonsSayWhatToChange(t *testing.T) {
 	}
 }
 
-func TestExcerpt(t *testing.T) {
-	assert.Equal(t, `°C "x"\n\x00\xff\x1b\u202e`, model.Excerpt("°C \"x\"\n\x00\xff\x1b\u202e", 40))
-	assert.Equal(t, "ééé…", model.Excerpt([]byte(strings.Repeat("é", 100)), 3))
-	assert.Equal(t, "ééé", model.Excerpt("ééé", 3))
-}
-
 func TestRejected(t *testing.T) {
 	letter := Rejected(model.Fact{Device: "saw", Signal: "rpm", Value: 9, HasValue: true},
 		"too\x00fast"+strings.Repeat("!", 900))

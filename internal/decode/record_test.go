@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -69,4 +70,57 @@ func TestCountersAndSightings(t *testing.T) {
 		assert.Empty(t, r.Sightings, m.Topic)
 		assert.Empty(t, r.Counters, m.Topic)
 	}
+}
+
+func TestQualitySchemes(t *testing.T) {
+	for scheme, qualities := range map[string]map[string]string{
+		"": {
+			`2147483648`: "bad", `0`: "bad", `"OK (0x0)"`: "good", `"The value is a guess. (0x40920000)"`: "uncertain",
+			`"` + strings.Repeat("long ", 40) + `(0x80340000)"`: "bad",
+		},
+		"opcua": {`0`: "good", `1073741824`: "uncertain", `"0x80000000"`: "bad", `"Good"`: "good", `{}`: "good"},
+		"opcda": {`192`: "good", `448`: "good", `0`: "bad", `64`: "uncertain"},
+		"flag":  {`1`: "good", `"0"`: "bad", `true`: "good", `192`: "uncertain"},
+	} {
+		s := newStream(t, everything(`quality: q, quality_scheme: "`+scheme+`"`))
+		for written, want := range qualities {
+			s.expect("a", `{"n":1,"q":`+written+`}`, "n=1/"+want)
+		}
+	}
+}
+
+func TestUserProperties(t *testing.T) {
+	send := func(keys, payload, want string) {
+		t.Helper()
+		properties := model.PropertyList{User: [][]string{{"site", "east"}, {"at", "1749999999"}, {"site", "west"}}}
+		m := model.Message{Topic: "a", Payload: []byte(payload), Properties: properties.Encode()}
+		assert.Equal(t, want, summary(newStream(t, everything(keys)).read(m), "a"), keys)
+	}
+	send(`device: "{property:site}", time: "property:at"`, "4", "east|value=4@-1")
+	send(`time: "property:at"`, `[{"n":1},{"n":2,"property:at":1749999998}]`, "n=1@-1 n=2@-2")
+	send(`signal: "{.property:site}", time: "{property:at}", require: ["property:at"]`, `{"n":1}`, "east.n=1@-1")
+	send(`value: "property:site"`, `{}`, "value='east'")
+	send(`when: 'property:site == "east"'`, `1`, "value=1")
+	send(`when: 'property:site != "east"'`, `1`, "!no_route")
+	send(`device: "{property:hall}"`, `1`, "!missing_field")
+}
+
+func TestRest(t *testing.T) {
+	expectEach(t, everything(`records: r, signal: "{.id}", value: v, rest: facts, sequence: no, skip: [fw]`),
+		`{"ts":1749999999,"no":1,"fw":"1.2","radio":{"rssi":-70},"r":[{"id":"p","v":1,"max":9,"ts":1749999990}]}`,
+		"p=1@-10 p.max=9@-10 radio.rssi=-70@-1", `{"r":[{"id":"p","v":1}]}`, "p=1", `{"volts":3}`, "volts=3 !missing_field")
+	expectEach(t, everything(`value: d, rest: facts`), `{"ts":1749999999,"d":{"a":1},"b":2}`, "a=1@-1 b=2@-1")
+	expectEach(t, everything(`records: "{pump}.log.{at}", device: "{pump}", time: "{at}", rest: facts`),
+		`{"p":{"volts":3,"log":{"1749999999":{"bar":1}}},"uptime":5}`, "p|bar=1@-1 p|volts=3 uptime=5")
+}
+
+func TestUnpack(t *testing.T) {
+	expectEach(t, everything(`unpack: [body, body.rows, extra], records: body.rows, when: "body.kind == 1"`),
+		`{"body":"{\"kind\":1,\"rows\":\"[{\\\"a\\\":1,\\\"extra\\\":\\\"[2]\\\"}]\"}"}`, "a=1 extra.0=2",
+		`{"body":{"kind":1,"rows":[{"a":"[1]"}]}}`, "a='[1]'")
+	expectEach(t, everything(`unpack: [s, value]`),
+		`[{"s":"{\"ts\":1}","b":2},{"s":""}]`, "s.ts=1 b=2 !empty_value", `"{\"a\":1}"`, "a=1",
+		`{"s":"{\"a\":"}`, "!invalid_json", `{"s":"1 2"}`, "!invalid_json",
+		`{"s":"`+strings.Repeat("[", 64)+strings.Repeat("]", 64)+`"}`, "!too_large",
+		`{"s":"[`+strings.Repeat("1,", 100_000)+`1]"}`, "!too_large")
 }

@@ -67,3 +67,14 @@ func TestCompileNamesTheSetting(t *testing.T) {
 	_, err := Compile(rulesOf(t, "routes: [{preset: telegraf}]"))
 	assert.ErrorContains(t, err, "no default topic")
 }
+
+func TestKeysThatCouldHaveNoEffectAreRefused(t *testing.T) {
+	for keys, want := range map[string]string{
+		`records: [a, a]`: "twice", `records: [a, ""]`: "empty", `quality_scheme: flag`: "add quality",
+		`time: "{.a"`: "braces", `spacing: 400d`: "366d", `signals: {a: {type: text, map: {x: 1}}}`: "type",
+		`records: "{a}", device: "{b}"`: "{b}", `preset: opcua, rest: facts`: "no effect",
+	} {
+		_, err := Compile(rulesOf(t, everything(keys)))
+		require.ErrorContains(t, err, want, keys)
+	}
+}

@@ -32,3 +32,17 @@ func TestTextThatSpellsNoNumberIsNotBlamedOnASensor(t *testing.T) {
 	r := newStream(t, everything("signals: {level: {type: text}}")).expect("a", `{"level":"INF"}`, "!not_a_number")
 	assert.Contains(t, r.DeadLetters[0].Reason, "even in a signal declared text")
 }
+
+func TestUnits(t *testing.T) {
+	s := newStream(t, everything(`unit: u, signals: {b: {unit: kPa}, c: {unit: V, scale: 2, type: float}}`))
+	r := s.expect("a", `[{"u":"bar","a":1,"b":"2.5 kPa"},{"a":3,"b":"low kPa","c":"4V"},{"u":[],"a":1}]`,
+		"a=1 b=2.5'2.5 kPa' a=3 b='low kPa' !type_mismatch !bad_text")
+	assert.Equal(t, []string{"bar", "kPa", ""}, []string{r.Facts[0].Unit, r.Facts[1].Unit, r.Facts[2].Unit})
+}
+
+func TestMapsAndPatternsInSignals(t *testing.T) {
+	expectEach(t, everything(`nulls: skip, signals: {a: {map: {INF: 2, "ON": 0}}, b: {type: boolean, map: {"ON": 0}}}`),
+		`{"a":"INF","a":"7","a":7,"a":null,"b":"ON"}`, "a=2'INF' a=7 b=0'ON' !type_mismatch", `{"a":[]}`, "ignored")
+	expectEach(t, everything(`signals: {"z*.t": {scale: 2}, "*t": {scale: 3, order: 1}, z9.t: {}}`),
+		`{"z1":{"t":1,"u":1},"z9":{"t":1},"t":1,"z":{"a":{"t":1}}}`, "z1.t=2 z1.u=1 z9.t=1 t=3 z.a.t=2")
+}

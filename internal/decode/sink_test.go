@@ -27,8 +27,6 @@ func TestDuplicates(t *testing.T) {
 	}
 }
 
-func list(item string, count int) string { return "[" + strings.Repeat(item+",", count-1) + item + "]" }
-
 func TestLimits(t *testing.T) {
 	s := newStream(t, "")
 	nested := func(depth int) string { return strings.Repeat("[", depth) + "1" + strings.Repeat("]", depth) }
