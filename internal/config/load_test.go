@@ -13,28 +13,6 @@ import (
 	"reckon/internal/model/rules"
 )
 
-const password = "hunter2"
-
-func mustParse(t *testing.T, text string) *Config {
-	t.Helper()
-	cfg, err := Parse("reckon.yaml", []byte(text))
-	require.NoError(t, err)
-	return cfg
-}
-
-func loadFull(t *testing.T) *Config {
-	t.Setenv("TEST_PASSWORD", password)
-	cfg, err := Load("testdata/full.yaml")
-	require.NoError(t, err)
-	return cfg
-}
-
-func writeFile(t *testing.T, name, text string) string {
-	require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o755))
-	require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
-	return name
-}
-
 func TestLoad(t *testing.T) {
 	cfg := loadFull(t)
 	plant := cfg.Streams["plant"]

@@ -37,14 +37,11 @@ func validateAsAnEditorDoes(t *testing.T, text []byte) error {
 }
 
 func TestSchemaAcceptsTheExampleConfigs(t *testing.T) {
-	files := []string{"testdata/full.yaml", "../cli/starter.yaml"}
-	for _, pattern := range []string{
-		"../../examples/*.yaml", "../../examples/*/*.yaml", "../../deploy/reckon*.yaml", "../../deploy/*/reckon*.yaml",
-	} {
-		matches, err := filepath.Glob(pattern)
-		require.NoError(t, err)
-		files = append(files, matches...)
-	}
+	files, err := filepath.Glob("../../examples/*.yaml")
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	files = append(files,
+		"testdata/full.yaml", "../cli/starter.yaml", "../../deploy/reckon.yaml", "../../deploy/production/config/reckon.yaml")
 	for _, file := range files {
 		text, err := os.ReadFile(file)
 		require.NoError(t, err)

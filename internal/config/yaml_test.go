@@ -16,21 +16,6 @@ const clean = `streams:
         ignore: "°C 😀"
 `
 
-// inStream puts a setting on line 3, and inRoute on line 5.
-func inStream(setting string) string { return "streams:\n  plant:\n    " + setting + "\n" }
-func inRoute(setting string) string  { return inStream("routes:\n      - name: a\n        " + setting) }
-
-func assertRefused(t *testing.T, cases map[string]string) {
-	t.Helper()
-	for text, want := range cases {
-		_, err := Parse("reckon.yaml", []byte(text))
-		if assert.ErrorContains(t, err, want, text) {
-			assert.NotContains(t, err.Error(), password)
-			assert.NotContains(t, err.Error(), "\n")
-		}
-	}
-}
-
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	require.NoError(t, err)
