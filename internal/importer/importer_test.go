@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/require"
+
 	"reckon/internal/importer/sheet"
 	"reckon/internal/pipeline"
 	"reckon/internal/pipeline/pipelinetest"
@@ -265,12 +267,10 @@ func TestAFileThatChangesAfterTheCheck(t *testing.T) {
 	rig := pipelinetest.New(t, "{}")
 	path := filepath.Join(t.TempDir(), "buffer.jsonl")
 	runAfter := func(changed string) error {
-		_ = os.WriteFile(path, []byte(numbered(2)), 0o600)
+		require.NoError(t, os.WriteFile(path, []byte(numbered(2)), 0o600))
 		plan, err := check(t, targetOf(rig), path, "", sheet.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		_ = os.WriteFile(path, []byte(changed), 0o600)
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(path, []byte(changed), 0o600))
 		_, err = plan.Run(t.Context())
 		return err
 	}

@@ -264,7 +264,7 @@ func TestWhatCannotBeToldIsRefused(t *testing.T) {
 		{attempt{file: "date,time,a\n2026-03-02,1005,1"}, []string{"--time-column"}},
 		{attempt{file: "start,end,a\n2026-03-02 10:00,2026-03-02 11:00,1"}, []string{`"start"`, `"end"`, "--time-column"}},
 		{attempt{file: "a,b\n1,2"}, []string{"--time-column"}},
-		{attempt{start, Options{TimeColumn: "tmie"}}, []string{"time"}},
+		{attempt{start, Options{TimeColumn: "tmie"}}, []string{`"tmie" is not a column`, `did you mean "time"`}},
 		{attempt{file: "2026-03-02 10:00,1\n2026-03-02 10:01,2"}, []string{"line 1", "--columns"}},
 		{attempt{file: "time~a\n2026-03-02T10:00~1"}, []string{"--separator"}},
 		{attempt{file: "time,a\n"}, []string{"no rows"}},
