@@ -3,14 +3,12 @@
 package testenv
 
 import (
-	"context"
 	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"reckon/internal/dev/devstack"
@@ -43,12 +41,7 @@ func PgBouncer(t testing.TB, databaseURL string, settings ...string) string {
 		args = []string{"--user", "nobody", ini}
 	}
 
+	startKillable(t, "PgBouncer", dir, port, nil, path, args...)
 	target.Host = fmt.Sprintf("127.0.0.1:%d", port)
-	startPrivate(t, &devstack.Server{
-		Name: "PgBouncer", Dir: dir,
-		Command:    func(context.Context) (*exec.Cmd, error) { return exec.Command(path, args...), nil },
-		Ready:      func(ctx context.Context) error { return devstack.Listening(ctx, target.Host) },
-		StopSignal: syscall.SIGKILL, CrashSignal: syscall.SIGKILL,
-	})
 	return target.String()
 }

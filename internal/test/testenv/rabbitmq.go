@@ -3,13 +3,11 @@
 package testenv
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"syscall"
 	"testing"
 
 	"reckon/internal/dev/devstack"
@@ -50,18 +48,4 @@ func NewRabbitMQ(t testing.TB) string {
 		"RUNNING_UNDER_SYSTEMD=true", // The script then becomes the server, which a signal can reach.
 	}, program)
 	return address
-}
-
-func startKillable(t testing.TB, name, dir string, port int, env []string, program string, args ...string) {
-	t.Helper()
-	startPrivate(t, &devstack.Server{
-		Name: name, Dir: dir,
-		Command: func(context.Context) (*exec.Cmd, error) {
-			cmd := exec.Command(program, args...)
-			cmd.Env = append(os.Environ(), env...)
-			return cmd, nil
-		},
-		Ready:      func(ctx context.Context) error { return devstack.Listening(ctx, fmt.Sprintf("127.0.0.1:%d", port)) },
-		StopSignal: syscall.SIGKILL, CrashSignal: syscall.SIGKILL,
-	})
 }

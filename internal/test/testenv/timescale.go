@@ -111,3 +111,9 @@ func shareAccounts(root string) error {
 	}
 	return os.Rename(next, root+"/etc/passwd")
 }
+
+// TimescaleTools is PostgresTools for TimescaleDatabase.
+func TimescaleTools(t testing.TB) string {
+	t.Helper()
+	return toolsOf(t, timescaleProgram)
+}
