@@ -1,4 +1,4 @@
-package e2e
+package e2e_test
 
 import (
 	"os"
@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/internal/store/storetest"
+	"reckon/internal/test/e2e"
 	"reckon/internal/test/testenv"
 )
 
@@ -29,12 +30,12 @@ func TestARestoredBackupBalancesAndGoesOn(t *testing.T) {
 }
 
 func restoreAndGoOn(t *testing.T, tools, original, empty string) {
-	site := NewSite(t, Options{Database: original})
+	site := e2e.NewSite(t, e2e.Options{Database: original})
 	worker := site.StartWorker()
-	site.Land(Stream, "plant/oven", `{"temp":181.5,"door":"shut"}`, `{"temp":`, "\x00\xff", `{"temp":0.1}`)
-	site.AwaitDrained(Stream, 4)
+	site.Land(plant, "plant/oven", `{"temp":181.5,"door":"shut"}`, `{"temp":`, "\x00\xff", `{"temp":0.1}`)
+	site.AwaitDrained(plant, 4)
 	worker.Stop()
-	site.Land(Stream, "plant/oven", `{"temp":3}`)
+	site.Land(plant, "plant/oven", `{"temp":3}`)
 
 	folder := filepath.Join(t.TempDir(), "my backups")
 	require.NoError(t, os.Mkdir(folder, 0o700))
@@ -56,13 +57,13 @@ func restoreAndGoOn(t *testing.T, tools, original, empty string) {
 	_, stderr, err = deployScript(t, tools, "restore.sh", dump, testenv.Superuser(t, empty))
 	require.NoError(t, err, stderr)
 
-	restored := NewSite(t, Options{Database: empty})
-	recount := restored.Balanced(Stream)
+	restored := e2e.NewSite(t, e2e.Options{Database: empty})
+	recount := restored.Balanced(plant)
 	require.Equal(t, []int64{5, 1, 2, 2, 1},
 		[]int64{recount.Received, recount.Pending, recount.Stored, recount.Dead, recount.Gaps})
 	restored.StartWorker()
-	restored.Land(Stream, "plant/oven", `{"temp":4}`)
-	restored.AwaitDrained(Stream, 6)
+	restored.Land(plant, "plant/oven", `{"temp":4}`)
+	restored.AwaitDrained(plant, 6)
 	restored.Run(0, "reconcile")
 	require.Equal(t, []float64{181.5, 0.1, 3, 4},
 		storetest.Column[float64](restored.DB, `SELECT value FROM reckon.readings WHERE signal = 'temp' ORDER BY seq`))

@@ -119,12 +119,8 @@ func TestExtendedABucketLosesNothingToKillsAndOutages(t *testing.T) {
 		require.Contains(t, line, fmt.Sprintf(`"payload":"%d"`, i))
 	}
 	assert.Equal(t, sent, strings.Count(lines, "\n"))
-	answer, err := (&http.Client{Transport: bucket.Transport}).Get(recordsURL(s.HTTP) + "?seq_num=250&count=1")
-	require.NoError(t, err)
-	defer func() { _ = answer.Body.Close() }()
-	body, err := io.ReadAll(answer.Body)
-	require.NoError(t, err)
-	assert.Contains(t, string(body), `"250"`)
+	_, records := get(t, recordsURL(s.HTTP)+"?seq_num=250&count=1")
+	assert.Contains(t, records, `"250"`)
 	assert.NotContains(t, worker.Stop().Stderr, testenv.S3Secret)
 
 	empty := newColdSite(t, place)

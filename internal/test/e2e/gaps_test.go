@@ -1,4 +1,4 @@
-package e2e
+package e2e_test
 
 import (
 	"strconv"
@@ -6,7 +6,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"reckon/internal/health/alert"
+	"reckon/internal/health/alert/alerttest"
 	"reckon/internal/store/storetest"
+	"reckon/internal/test/e2e"
 	"reckon/internal/test/testenv"
 )
 
@@ -14,7 +17,8 @@ func TestDropsAtTheBrokerShowAlthoughTheBooksBalance(t *testing.T) {
 	t.Parallel()
 	broker := testenv.NewMosquitto(t,
 		testenv.MosquittoOptions{Window: 5, QueueLimit: 10, Config: []string{"sys_interval 1"}})
-	site := NewSite(t, Options{Broker: broker.URL})
+	hook := alerttest.New(t)
+	site := e2e.NewSite(t, e2e.Options{Broker: broker.URL, Config: watchConfig(hook)})
 	worker := site.StartWorker("--roles", "intake")
 	testenv.Eventually(t, "a first reading", func() bool {
 		return site.Int(`SELECT count(*) FROM reckon.drop_counters WHERE value = 0`) == 1
@@ -25,29 +29,24 @@ func TestDropsAtTheBrokerShowAlthoughTheBooksBalance(t *testing.T) {
 	}
 
 	site.StartWorker()
-	testenv.Eventually(t, "a gap", func() bool { return site.Int(`SELECT count(*) FROM reckon.gaps`) > 0 })
-	site.AwaitDrained(Stream, 10)
+	expectText(t, hook.Await(alert.Gap, plant, alert.Firing).Text, "broker_dropped")
+	site.AwaitDrained(plant, 10)
 	require.Equal(t, []string{"broker_dropped"},
 		storetest.Column[string](site.DB, `SELECT DISTINCT kind FROM reckon.gaps`))
 
-	type books struct {
-		Streams []struct {
-			Balanced       bool
-			Received, Gaps int
-		}
-	}
-	recount := JSON[books](site, 0, "reconcile").Streams[0]
-	require.True(t, recount.Balanced)
-	require.Less(t, recount.Received, 50)
-	require.Positive(t, recount.Gaps)
-	// Its exit code depends on whether the gap's alert has fired yet.
-	require.Regexp(t, `Gaps +[1-9]`, testenv.Run(t, site.Dir, "status").Stdout)
+	books := e2e.JSON[reconciliation](site, 0, "reconcile")
+	require.True(t, books.Balanced && books.Streams[0].Balanced)
+	require.Less(t, books.Streams[0].Received, int64(50))
+	require.Positive(t, books.Streams[0].Gaps)
+	status := site.Run(1, "status").Stdout
+	require.Regexp(t, `Gaps +[1-9]`, status)
+	expectText(t, status, "firing gap: plant", "the broker dropped messages")
 }
 
 func TestAStandbyTakesOverFromAKilledWorker(t *testing.T) {
 	t.Parallel()
 	broker := testenv.NewMosquitto(t, testenv.MosquittoOptions{})
-	site := NewSite(t, Options{Broker: broker.URL})
+	site := e2e.NewSite(t, e2e.Options{Broker: broker.URL})
 	first := site.StartWorker("--roles", "intake")
 	broker.Publish(testenv.Message{Topic: "plant/oven", Payload: []byte("1"), QoS0: true})
 	testenv.Eventually(t, "the first message", func() bool { return site.Int(`SELECT count(*) FROM reckon.landing`) == 1 })

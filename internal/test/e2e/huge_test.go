@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"io"
-	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -37,20 +35,14 @@ func TestEveryViewOfACutMessageSaysSo(t *testing.T) {
 	site.StartWorker()
 	digest := requireCut(t, site, broker, 17_000_000)
 
-	get := func(path string) string {
-		response, err := http.Get("http://" + site.HTTP + path)
-		require.NoError(t, err)
-		defer func() { _ = response.Body.Close() }()
-		body, err := io.ReadAll(response.Body)
-		require.NoError(t, err)
-		return string(body)
-	}
 	keys := `"cut_from":17000000,"cut_sha256":"` + digest + `"`
 	lines := site.Run(0, "read", "--from-seq", "0").Stdout
 	assert.Contains(t, lines, keys)
-	assert.Contains(t, get("/v1/streams/plant/records?seq_num=0"), keys)
+	_, records := get(t, recordsURL(site.HTTP)+"?seq_num=0")
+	assert.Contains(t, records, keys)
 	assert.Regexp(t, `Cut from +17,?000,?000 bytes`, site.Run(0, "trace", "0").Stdout)
-	assert.Contains(t, get("/messages/0"), "The payload was cut")
+	_, page := get(t, "http://"+site.HTTP+"/messages/0")
+	assert.Contains(t, page, "The payload was cut")
 
 	try := site.Command("try")
 	try.Stdin = lines

@@ -3,7 +3,6 @@ package e2e_test
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -23,21 +22,6 @@ type logLine struct {
 	StreamTS int64  `json:"stream_ts"`
 	Topic    string `json:"topic"`
 	Payload  string `json:"payload"`
-}
-
-func recordsURL(address string) string { return "http://" + address + "/v1/streams/plant/records" }
-
-// bodyOf returns the body of an answer that is 200.
-func bodyOf(response *http.Response, err error) ([]byte, error) {
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s: %s", response.Status, body)
-	}
-	return body, err
 }
 
 // followOverHTTP reads count messages with long polls, from each address in turn.

@@ -1,4 +1,4 @@
-package e2e
+package e2e_test
 
 import (
 	"os/exec"
@@ -15,19 +15,22 @@ import (
 
 	"reckon/internal/flow"
 	"reckon/internal/store/storetest"
+	"reckon/internal/test/e2e"
 	"reckon/internal/test/testenv"
 )
 
 // restoring is a site with one batch stored, and a second stream that stays idle.
 type restoring struct {
-	*Site
+	*e2e.Site
+	t      *testing.T
 	worker *testenv.Process
 	sent   int64
 }
 
 func newRestoring(t *testing.T, database string) *restoring {
-	site := NewSite(t, Options{Database: database, Streams: "idle: {}", Config: `schedules: {freshness: "@every 2s"}`})
-	r := &restoring{Site: site, worker: site.StartWorker()}
+	site := e2e.NewSite(t,
+		e2e.Options{Database: database, Streams: "idle: {}", Config: `schedules: {freshness: "@every 2s"}`})
+	r := &restoring{Site: site, t: t, worker: site.StartWorker()}
 	r.store("a")
 	return r
 }
@@ -36,8 +39,8 @@ func newRestoring(t *testing.T, database string) *restoring {
 func (r *restoring) store(signals ...string) {
 	for _, signal := range signals {
 		r.sent++
-		r.Land(Stream, "oven", `{"`+signal+`":`+strconv.FormatInt(r.sent, 10)+`}`)
-		r.AwaitDrained(Stream, r.sent)
+		r.Land(plant, "oven", `{"`+signal+`":`+strconv.FormatInt(r.sent, 10)+`}`)
+		r.AwaitDrained(plant, r.sent)
 	}
 }
 
@@ -58,7 +61,7 @@ func (r *restoring) moveTo(dump string) {
 	options := r.Options
 	options.Database = testenv.PlainDatabase(r.t)
 	r.tool("pg_restore", "--dbname", options.Database, dump)
-	r.Site, r.sent = NewSite(r.t, options), 1
+	r.Site, r.sent = e2e.NewSite(r.t, options), 1
 }
 
 func (r *restoring) gaps() []string {
@@ -102,7 +105,7 @@ func TestARestoreIsNoticedAfterTemporalHasDeletedTheBatches(t *testing.T) {
 	r.store("b")
 	r.worker.Stop()
 	temporal := r.Temporal()
-	id := temporal.BatchID(flow.BatchRef{Stream: Stream, Batch: 1})
+	id := temporal.BatchID(flow.BatchRef{Stream: plant, Batch: 1})
 	_, err := temporal.WorkflowService().DeleteWorkflowExecution(t.Context(),
 		&workflowservice.DeleteWorkflowExecutionRequest{
 			Namespace: client.DefaultNamespace, WorkflowExecution: &common.WorkflowExecution{WorkflowId: id},
@@ -123,7 +126,7 @@ func TestTheGapOfAStreamThatTheBackupLacksCoversWhatItLost(t *testing.T) {
 	r := newRestoring(t, testenv.PlainDatabase(t))
 	dump := r.dump()
 	r.worker.Stop()
-	r.Site = r.WithFile(func(o *Options) { o.Streams += ", later: {}" })
+	r.Site = r.WithFile(func(o *e2e.Options) { o.Streams += ", later: {}" })
 	r.worker = r.StartWorker()
 	r.Land("later", "oven", `{"a":1}`)
 	r.AwaitDrained("later", 1)
@@ -143,7 +146,7 @@ func TestALosslessMoveIsOnlyAWarning(t *testing.T) {
 	r.moveTo(r.dump())
 	// A workflow that finds nothing waiting is no evidence.
 	worker := r.StartWorker()
-	temporal, next := r.Temporal(), flow.BatchRef{Stream: Stream, Batch: 1}
+	temporal, next := r.Temporal(), flow.BatchRef{Stream: plant, Batch: 1}
 	run, err := temporal.ExecuteWorkflow(t.Context(),
 		client.StartWorkflowOptions{ID: temporal.BatchID(next), TaskQueue: temporal.TaskQueue}, flow.BatchWorkflow, next)
 	require.NoError(t, err)
@@ -193,11 +196,11 @@ func TestAWorkflowWhoseBatchTheDatabaseLostDoesNotHoldItsID(t *testing.T) {
 	r := newRestoring(t, testenv.PlainDatabase(t))
 	dump := r.dump()
 	r.Exec(`ALTER TABLE reckon.dead_letters ADD CONSTRAINT stuck CHECK (false)`)
-	r.Land(Stream, "oven", `{`)
+	r.Land(plant, "oven", `{`)
 	temporal := r.Temporal()
 	testenv.Eventually(t, "the batch is stuck in Transform", func() bool {
 		run, err := temporal.DescribeWorkflow(t.Context(),
-			temporal.BatchID(flow.BatchRef{Stream: Stream, Batch: 1}), "")
+			temporal.BatchID(flow.BatchRef{Stream: plant, Batch: 1}), "")
 		return err == nil && len(run.RawResponse.PendingActivities) > 0 &&
 			run.RawResponse.PendingActivities[0].ActivityType.Name == flow.TransformActivity
 	})

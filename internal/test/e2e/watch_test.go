@@ -2,7 +2,6 @@ package e2e_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,12 +12,6 @@ import (
 	"reckon/internal/test/e2e"
 	"reckon/internal/test/testenv"
 )
-
-func watchConfig(hook *alerttest.Receiver) string {
-	return fmt.Sprintf(`alerts: {webhooks: [{url: %q}], heartbeat_url: %q}
-schedules: {freshness: "@every 1s", dead_letters: "@every 2s", audit: "@every 2s"}
-`, hook.URL, hook.HeartbeatURL)
-}
 
 // keepSending lands a message every 200 ms until its result is called.
 func keepSending(t *testing.T, site *e2e.Site) (stop func()) {
@@ -43,12 +36,6 @@ func keepSending(t *testing.T, site *e2e.Site) (stop func()) {
 	}
 }
 
-// awaitChecks waits until the freshness checks have run from start to end.
-func awaitChecks(t *testing.T, hook *alerttest.Receiver) {
-	beats := hook.Beats()
-	testenv.Eventually(t, "the checks run", func() bool { return hook.Beats() >= beats+2 })
-}
-
 func TestSchedulesTurnTroubleIntoAlerts(t *testing.T) {
 	t.Parallel()
 	hook, today := alerttest.New(t), time.Now()
@@ -64,6 +51,11 @@ func TestSchedulesTurnTroubleIntoAlerts(t *testing.T) {
 	testenv.Eventually(t, "the receiver refuses an alert", func() bool { return hook.Refused() > 0 })
 	site.AwaitDrained(e2e.Stream, 5)
 	site.Exec(`DELETE FROM reckon.facts WHERE seq = 4`)
+	// The worker notes a refusal only after the receiver has counted it, and the checks run in no fixed order.
+	testenv.Eventually(t, "the licence's alert and a refusal are stored", func() bool {
+		listed := site.Command("alerts").Run(t).Stdout
+		return strings.Contains(listed, "firing license: soon") && strings.Contains(listed, "Not delivered")
+	})
 	expectText(t, site.Run(1, "alerts").Stdout, "firing license: soon (warning)", "Not delivered to webhook 1", "503")
 	log := first.Stop().Stderr
 
@@ -100,26 +92,6 @@ func TestSchedulesTurnTroubleIntoAlerts(t *testing.T) {
 	if all := strings.Join(append(stored, log, second.Stderr(), metrics), "\n"); strings.Contains(all, alerttest.Secret) {
 		t.Errorf("the webhook's URL got out:\n%s", all)
 	}
-}
-
-func TestABrokerThatDropsIsAGapAlthoughTheBooksBalance(t *testing.T) {
-	t.Parallel()
-	hook := alerttest.New(t)
-	broker := testenv.NewMosquitto(t,
-		testenv.MosquittoOptions{Window: 5, QueueLimit: 10, Config: []string{"sys_interval 1"}})
-	site := e2e.NewSite(t, e2e.Options{Broker: broker.URL, Config: watchConfig(hook)})
-	worker := site.StartWorker()
-	awaitChecks(t, hook)
-	worker.Stop()
-	broker.Publish(slices.Repeat([]testenv.Message{{Topic: "plant/kiln", Payload: []byte("1")}}, 100)...)
-
-	site.StartWorker()
-	expectText(t, hook.Await(alert.Gap, e2e.Stream, alert.Firing).Text, "broker_dropped")
-	site.AwaitDrained(e2e.Stream, 10)
-	if books := site.Balanced(e2e.Stream); books.Gaps == 0 || books.Received >= 100 {
-		t.Errorf("got %+v", books)
-	}
-	expectText(t, site.Run(1, "status").Stdout, "firing gap: plant", "the broker dropped messages")
 }
 
 func TestABrokerThatStopsPagesWithTheCause(t *testing.T) {

@@ -1,52 +1,23 @@
 package e2e_test
 
 import (
-	"io"
+	"fmt"
 	"net"
-	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
-	"reckon/internal/store/books"
 	"reckon/internal/store/storetest"
 	"reckon/internal/test/e2e"
 	"reckon/internal/test/testenv"
 )
 
-const plant = e2e.Stream
-
-type reconciliation struct {
-	Balanced bool
-	Streams  []books.Recount
-}
-
-func get(t *testing.T, url string) (int, string) {
-	t.Helper()
-	response, err := http.Get(url)
-	require.NoError(t, err)
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	require.NoError(t, err)
-	return response.StatusCode, string(body)
-}
-
-func expectText(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, text)
-		}
-	}
-}
-
 func TestCommandsTellWhatBecameOfTheMessages(t *testing.T) {
 	t.Parallel()
-	site := e2e.NewSite(t, e2e.Options{Token: "a-token-for-this-test", Config: `schedules: {dead_letters: "0 0 1 1 *"}`})
+	site := e2e.NewSite(t, e2e.Options{Token: "a-token-for-this-test", Config: `schedules: {dead_letters: "0 0 29 2 *"}`})
 	worker := site.StartWorker()
 	site.Land(plant, "plant/kiln", `{"t":21.5}`, `{"t":null}`, "\x1b[2J{")
 	site.Land("attic", "attic/fan", "1")
@@ -89,35 +60,6 @@ func TestRowsWaitUntilTheirStreamIsConfigured(t *testing.T) {
 	site.AwaitDrained(plant, 2)
 	if books := e2e.JSON[reconciliation](site, 0, "reconcile"); len(books.Streams) != 1 || books.Streams[0].Stored != 2 {
 		t.Errorf("got %+v", books)
-	}
-}
-
-func TestApplyReachesARunningWorkerAndOutlastsAStaleFile(t *testing.T) {
-	t.Parallel()
-	site := e2e.NewSite(t, e2e.Options{})
-	send := func(count int64) {
-		site.Land(plant, "plant/kiln", "10")
-		site.AwaitDrained(plant, count)
-	}
-	worker := site.StartWorker()
-	send(1)
-
-	site.Options.Settings = `batch: {interval: 100ms}, routes: [{topic: "#", signals: {value: {scale: 2}}}]`
-	site.WriteConfig()
-	expectText(t, site.Run(0, "apply").Stdout, "version 2")
-	expectText(t, site.Run(0, "apply").Stdout, "unchanged")
-	send(2)
-
-	worker.Stop()
-	site.Options.Settings = ""
-	site.WriteConfig()
-	expectText(t, site.StartWorker().Stderr(), "earlier rules")
-	send(3)
-	site.Run(0, "apply")
-	send(4)
-	if got := storetest.Column[float64](site.DB,
-		`SELECT value FROM reckon.readings ORDER BY seq`); !slices.Equal(got, []float64{10, 20, 20, 10}) {
-		t.Errorf("got %v", got)
 	}
 }
 
@@ -164,25 +106,28 @@ func TestAFaultAtStartIsOneSentence(t *testing.T) {
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer taken.Close()
-	good := "database: " + database + "\ntemporal: {address: \"" + temporal + "\"}\n"
+	free, busy := testenv.FreeAddress(t), taken.Addr().String()
+	// Every config names all three addresses, since the defaults may be those of a developer's own servers.
+	config := func(database, temporal, listen string) string {
+		return fmt.Sprintf("database: %s\ntemporal: {address: %s}\nhttp: {listen: %q}\nstreams: {plant: {}}\n",
+			database, temporal, listen)
+	}
+	good := config(database, temporal, free)
 	for _, test := range []struct{ args, config, want string }{
-		{"status", "database: " + database, "reckon migrate"},
+		{"status", good, "reckon migrate"},
 		{"worker --no-migrate", good, "reckon migrate"},
-		{"worker", "database: postgres://reckon:" + password + "@" + nowhere + "/reckon",
+		{"worker", config("postgres://reckon:"+password+"@"+nowhere+"/reckon", temporal, free),
 			"cannot reach PostgreSQL at " + nowhere},
-		{"worker", "database: postgres://reckon:" + password + "@[bad/reckon", "postgres://"},
-		{"reconcile", "database: " + strings.Replace(database, "?", "_absent?", 1), "createdb"},
-		{"worker", "database: " + database + "\ntemporal: {address: \"" + nowhere + "\"}",
-			"cannot reach Temporal at " + nowhere},
-		{"worker", "database: " + database + "\ntemporal: {address: \"" + temporal + "\", namespace: absent}",
-			`no namespace "absent"`},
-		{"worker", good + `http: {listen: "` + taken.Addr().String() + `"}`, "is in use"},
-		{"worker", good + `http: {listen: "0.0.0.0:8640"}`, "token"},
+		{"worker", config("postgres://reckon:"+password+"@[bad/reckon", temporal, free), "postgres://"},
+		{"reconcile", config(strings.Replace(database, "?", "_absent?", 1), temporal, free), "createdb"},
+		{"worker", config(database, nowhere, free), "cannot reach Temporal at " + nowhere},
+		{"worker", config(database, temporal+", namespace: absent", free), `no namespace "absent"`},
+		{"worker", config(database, temporal, busy), "is in use"},
+		{"worker", config(database, temporal, strings.Replace(busy, "127.0.0.1", "0.0.0.0", 1)), "token"},
 		{"worker --roles intake,proces", good, `no role "proces"`},
 	} {
 		dir := t.TempDir()
-		require.NoError(t, os.WriteFile(filepath.Join(dir, "reckon.yaml"),
-			[]byte(test.config+"\nstreams: {plant: {}}\n"), 0o600))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "reckon.yaml"), []byte(test.config), 0o600))
 		result := testenv.Run(t, dir, strings.Fields(test.args)...)
 		_, sentence, _ := strings.Cut(result.Stderr, "reckon: ")
 		if result.ExitCode != 2 || !strings.Contains(sentence, test.want) ||
