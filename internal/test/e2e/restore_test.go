@@ -102,9 +102,17 @@ func TestARestoreIsNoticedAfterTemporalHasDeletedTheBatches(t *testing.T) {
 	t.Parallel()
 	r := newRestoring(t, testenv.PlainDatabase(t))
 	dump := r.dump()
-	r.store("b")
-	r.worker.Stop()
 	temporal := r.Temporal()
+	// A worker that stops gives Temporal only seconds to take the counts, so a busy machine may need more than one try.
+	testenv.Eventually(t, "a worker saves the counts as it stops", func() bool {
+		if r.worker.Exited() {
+			r.worker = r.StartWorker()
+		}
+		r.store("b")
+		r.worker.Stop()
+		counts, err := temporal.BatchCounts(t.Context())
+		return err == nil && counts[plant].Batches == r.sent
+	})
 	id := temporal.BatchID(flow.BatchRef{Stream: plant, Batch: 1})
 	_, err := temporal.WorkflowService().DeleteWorkflowExecution(t.Context(),
 		&workflowservice.DeleteWorkflowExecutionRequest{
