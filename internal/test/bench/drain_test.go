@@ -72,17 +72,21 @@ func BenchmarkDrain(b *testing.B) {
 	}
 }
 
-// BenchmarkDevices drains a backlog from 100,000 devices, after each has sent its first message.
+// BenchmarkDevices drains a backlog from 100,000 devices, after each has sent its first message. In turns with
+// that, it drains as long a backlog from 1,000.
 func BenchmarkDevices(b *testing.B) {
 	s, feed := newServers(b, largeWindow), traffic{"plant", 100_000, 1}
-	var first, known series
+	var first, known, few series
 	for range *runs {
 		r := newReckon(s, 1, feed)
 		first.add("first", s.drain(r, 1, feed.topics, feed))
 		known.add("known", s.drain(r, feed.topics, feed.topics+*backlog, feed))
+		few.add("few", s.drain(newReckon(s, 1, plantFeed), 1, 1+*backlog, plantFeed))
 	}
 	first.report(b, "first")
 	known.report(b, "known")
+	few.report(b, "few")
+	b.ReportMetric(known.median()/few.median(), "ratio")
 }
 
 // BenchmarkGrowth drains half a backlog on top of as many stored messages, and again on top of more
