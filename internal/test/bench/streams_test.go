@@ -51,10 +51,10 @@ func BenchmarkStreams(b *testing.B) {
 func BenchmarkQuietBesideBacklog(b *testing.B) {
 	s, hot, quiet := newServers(b, largeWindow), traffic{"plant", 1000, 10}, traffic{"yard", 1, 1}
 	r := newReckon(s, 1, hot, quiet)
-	s.publish(hot.messages(1, 1+*backlog/2))
+	s.publish(hot.messages(1, 1+*backlog))
 	r.StartWorker()
 	reportDelays(b, r.trickle([]traffic{quiet}, *backlog/10_000, 200*time.Millisecond, func() {}))
-	require.False(b, r.has(hot, *backlog/2), "the backlog was gone before the measurement ended")
+	require.False(b, r.has(hot, *backlog), "the backlog was gone before the measurement ended")
 }
 
 // BenchmarkSmallBatch measures what a batch of one message costs Temporal, beyond what it uses while idle.
