@@ -18,7 +18,10 @@ import (
 )
 
 const (
-	readBuffer    = 64 << 10
+	readBuffer = 64 << 10
+	// sendBuffer bounds the acks that wait for a broker which sends faster than it reads. Left to itself, the system
+	// would hold a million, and after a broken connection more would come again than the repeat window can recognise.
+	sendBuffer    = 32 << 10
 	writeTimeout  = 20 * time.Second
 	largestPacket = 1<<28 - 1
 	largePacket   = 1 << 20
@@ -60,6 +63,9 @@ func newWire(conn net.Conn, q *queue, landed unacked) *wire {
 	w := &wire{Conn: conn, queue: q, landed: landed, opened: time.Now()}
 	w.open, w.closed = context.WithCancel(context.Background())
 	w.reader = bufio.NewReaderSize(readerFunc(w.fill), readBuffer)
+	if socket := w.socket(); socket != nil {
+		_ = socket.SetWriteBuffer(sendBuffer) // It fails only on a closed socket, which the first read reports.
+	}
 	return w
 }
 
@@ -174,16 +180,22 @@ func (w *wire) Close() error {
 // hurry sends TCP's delayed ACK at once. A broker with Nagle's algorithm on, as Mosquitto has by
 // default, sends one message and holds the rest back until then.
 func (w *wire) hurry() {
+	if socket := w.socket(); socket != nil {
+		acknowledgeNow(socket)
+	}
+}
+
+// socket returns the TCP connection below TLS and WebSocket, or nil if a proxy's client hides it.
+func (w *wire) socket() *net.TCPConn {
 	conn := w.Conn
 	for {
 		switch layer := conn.(type) {
 		case *net.TCPConn:
-			acknowledgeNow(layer)
-			return
+			return layer
 		case interface{ NetConn() net.Conn }:
 			conn = layer.NetConn()
 		default:
-			return
+			return nil
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"net"
+	"os"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/internal/model"
+	"reckon/internal/model/rules"
 	"reckon/internal/store/storetest"
 	"reckon/internal/test/testenv"
 )
@@ -91,6 +93,23 @@ func TestOnlyATrueRedeliveryIsSkipped(t *testing.T) {
 	_, g = readAll(t, newWire(script{Reader: strings.NewReader(second)}, newQueue(1<<20), landed))
 	require.Equal(t, []uint16{2, 3, 1}, g.ids)
 	require.Len(t, g.acks, 4*4)
+}
+
+// What the broker has not read when a connection ends, it sends again.
+func TestAcksThatTheBrokerHasNotReadStayWithinTheRepeatWindow(t *testing.T) {
+	deaf, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer deaf.Close()
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", deaf.Addr().String())
+	require.NoError(t, err)
+	w := newWire(conn, newQueue(1), nil)
+	defer w.Close()
+
+	require.NoError(t, w.SetWriteDeadline(time.Now().Add(time.Second)))
+	unread, err := w.Conn.Write(make([]byte, 16<<20))
+	require.ErrorIs(t, err, os.ErrDeadlineExceeded)
+	largestGroup := defaultLimits.queueBytes / messageOverhead
+	require.Less(t, unread/ackLength+largestGroup, rules.Default().Limits.RepeatWindow)
 }
 
 func TestQueueKeepsAWindowTogether(t *testing.T) {
