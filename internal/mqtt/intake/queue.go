@@ -70,7 +70,7 @@ func newQueue(limit int) *queue {
 func (q *queue) push(p *publish, repeat bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for !q.closed && q.group.bytes >= q.limit {
+	for !q.closed && q.isFull() {
 		q.mu.Unlock()
 		signal(q.ready)
 		<-q.room
@@ -82,6 +82,9 @@ func (q *queue) push(p *publish, repeat bool) {
 		p.release()
 	}
 }
+
+// isFull also counts messages, since a broker may send past its window and repeats all that is not acked.
+func (q *queue) isFull() bool { return q.group.bytes >= q.limit || q.group.count >= window }
 
 // offer is called when the reader has pushed all that it had read, so that a burst stays together.
 // It reports whether the queue is still open.
@@ -144,7 +147,7 @@ func (q *queue) has(n int) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.wanted = max(n, 1)
-	return q.closed || q.group.count >= n || q.group.bytes >= q.limit
+	return q.closed || q.group.count >= n || q.isFull()
 }
 
 func signal(c chan<- struct{}) {

@@ -108,8 +108,8 @@ func TestAcksThatTheBrokerHasNotReadStayWithinTheRepeatWindow(t *testing.T) {
 	require.NoError(t, w.SetWriteDeadline(time.Now().Add(time.Second)))
 	unread, err := w.Conn.Write(make([]byte, 16<<20))
 	require.ErrorIs(t, err, os.ErrDeadlineExceeded)
-	largestGroup := defaultLimits.queueBytes / messageOverhead
-	require.Less(t, unread/ackLength+largestGroup, rules.Default().Limits.RepeatWindow)
+	// One more group may land while the acks of the last wait.
+	require.Less(t, unread/ackLength+2*window, rules.Default().Limits.RepeatWindow)
 }
 
 func TestQueueKeepsAWindowTogether(t *testing.T) {
@@ -143,6 +143,20 @@ func TestQueueIsBoundedInBytes(t *testing.T) {
 		q.close()
 		synctest.Wait()
 		require.Equal(t, 3, q.count())
+	})
+}
+
+func TestAGroupHoldsOneWindowAtMost(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q := newQueue(defaultLimits.queueBytes)
+		defer q.close()
+		go func() {
+			for range window + 5 {
+				q.push(&publish{}, false)
+			}
+		}()
+		synctest.Wait()
+		require.Equal(t, window, q.swap(&group{}, 2*window, func() { t.Error("a full group waited for more") }).count)
 	})
 }
 
