@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/internal/pipeline/pipelinetest"
-	"reckon/internal/repair/retention"
 )
 
 func TestAHoleInImportedHistoryFailsTheReport(t *testing.T) {
@@ -56,9 +55,7 @@ func TestAHoleInImportedHistoryFailsTheReport(t *testing.T) {
 		p.expect(0, "report --json --device whole"+day, `"readings":288,"first":"2025-03-03T00:00:00Z"`)
 	}
 	check()
-	expiry, err := retention.Run(t.Context(), p.DB.DB, pipelinetest.Stream, time.Microsecond)
-	require.NoError(t, err)
-	require.EqualValues(t, 3*288-72, expiry.Messages)
+	require.EqualValues(t, 3*288-72, p.Expire().Messages)
 	check()
 
 	p.expect(1, "report --html --device gappy"+day, "<svg", `class="hole" x="24.65%" width="25.35%"`, `class="band"`)

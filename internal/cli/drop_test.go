@@ -23,8 +23,7 @@ func TestDropRemovesOnlyTheSignalsThatHaveNothing(t *testing.T) {
 	t.Parallel()
 	p := newWatchedPlant(t, "")
 	p.Send("kiln", `{"temp":1,"id7":2}`)
-	_, err := p.Rollups("plant").CatchUp(t.Context(), time.Minute)
-	require.NoError(t, err)
+	p.RollUp()
 	p.Rig = pipelinetest.On(t, p.DB, `{routes: [{topic: "#", skip: [id7]}]}`)
 	r, err := replay.Register(t.Context(), p.DB.DB, replays.Request{
 		Stream: "plant", Selection: model.Selection{All: true}, Signature: model.Signature{Reason: "No ids"}})
@@ -52,8 +51,7 @@ func TestADroppedStreamLeavesOnlyItsActsAndCanStartAfresh(t *testing.T) {
 	p.expect(0, "silence --for 1h --reason Relining")
 	p.expect(0, "rename device kiln oven")
 	p.expect(0, "token create gateway --role writer --stream plant")
-	_, err := p.Rollups("plant").CatchUp(t.Context(), time.Minute)
-	require.NoError(t, err)
+	p.RollUp()
 	kept, with := p.keepSeal(), p.configFlag
 
 	p.expect(2, "drop plant --yes", "still in the config")

@@ -4,31 +4,25 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"reckon/internal/health/alert"
-	"reckon/internal/repair/retention"
 )
 
 func TestFaultsOfColdStorageAreNamed(t *testing.T) {
 	s := newSite(t, `{}`)
 	folder := s.UseColdFolder()
 	file := filepath.Join(folder, plant, "0000000000000000000.parquet")
-	expire := func() {
-		_, err := retention.Run(t.Context(), s.DB.DB, plant, time.Microsecond)
-		require.NoError(t, err)
-	}
 	audit := func() {
 		require.NoError(t, (&Scheduled{db: s.DB.DB}).auditColdFiles(t.Context(), []string{plant}))
 	}
 	s.Send("kiln", "1")
 	require.NoError(t, os.WriteFile(folder, nil, 0o600))
-	expire()
+	s.Expire()
 	expectWords(t, s.expect(alert.ColdStorage, firing), alert.Warning, file)
 	require.NoError(t, os.Remove(folder))
-	expire()
+	s.Expire()
 	s.expect(alert.ColdStorage, firing, resolved)
 
 	require.NoError(t, os.Rename(file, file+".away"))

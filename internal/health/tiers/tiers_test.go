@@ -77,8 +77,7 @@ func TestVolumesCountOnlyTheLastDay(t *testing.T) {
 		SELECT 'plant', 'oven', convert_to(json_build_object('a', i, 'b', i)::text, 'UTF8'),
 			now() - interval '1 minute' - i * interval '30 minutes' FROM generate_series(95, 0, -1) i`)
 	rig.Drain()
-	_, err := rig.Rollups("plant").CatchUp(t.Context(), time.Minute)
-	require.NoError(t, err)
+	rig.RollUp()
 	rig.Exec(`ANALYZE reckon.facts`)
 
 	volumes, err := rig.Examination().Volumes(t.Context())

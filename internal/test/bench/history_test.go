@@ -31,8 +31,7 @@ func withHistory(b *testing.B, days int) *pipelinetest.Rig {
 				FROM generate_series($1::int * 1440 + 1, $2::int * 1440, 60) ago
 			) sent ORDER BY ago DESC`, max(left-daysAtOnce, 0), left, began)
 		rig.Drain()
-		_, err := rig.Rollups(pipelinetest.Stream).CatchUp(b.Context(), time.Hour)
-		require.NoError(b, err)
+		rig.RollUp()
 	}
 	require.NoError(b, rig.Books().Settle(b.Context(), pipelinetest.Stream))
 	// Rollups that are made in bulk lie by signal. Those that are made as time passes lie in order of time.

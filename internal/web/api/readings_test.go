@@ -79,10 +79,9 @@ func TestLatestSaysWhenItLacksADroppedReading(t *testing.T) {
 	s := newSite(t, `{}`)
 	s.Send("oven", `{"ts":"2026-03-02T10:10:00Z","temp":1}`, `{"ts":"2026-03-02T10:50:00Z","temp":2}`)
 	s.Send("kiln", `{"ts":"2026-03-02T09:00:00Z","temp":3}`)
-	_, err := s.Rollups("plant").CatchUp(t.Context(), time.Minute)
-	require.NoError(t, err)
+	s.RollUp()
 	s.ExpireAll()
-	_, err = retention.DropFacts(t.Context(), s.DB.DB, map[string]time.Duration{"plant": time.Hour}, time.Minute)
+	_, err := retention.DropFacts(t.Context(), s.DB.DB, map[string]time.Duration{"plant": time.Hour}, time.Minute)
 	require.NoError(t, err)
 
 	const latest = "/v1/streams/plant/latest?"

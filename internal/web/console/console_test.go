@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -101,12 +100,6 @@ func (r *rig) await(target, text string) {
 	testenv.Eventually(r.t, target+" says "+text, func() bool {
 		return strings.Contains(textOf(r.do("GET", target, nil).Body.String()), text)
 	})
-}
-
-func (r *rig) rollUp() {
-	done, err := r.Rollups("plant").CatchUp(r.t.Context(), time.Minute)
-	require.NoError(r.t, err)
-	require.True(r.t, done)
 }
 
 func (r *rig) plotOf(device, signal string) string {

@@ -51,7 +51,7 @@ func TestExtendedHistoryInChromium(t *testing.T) {
 			march.Unix()+int64(n), 600+n*37%50, n%700 < 400, 4_000_000_000+n))
 	}
 	r.Drain()
-	r.rollUp()
+	r.RollUp()
 	room := r.plotOf("room", "temp")
 
 	t.Run("the keys lead from a cell to its hole and its plot", func(t *testing.T) {

@@ -53,7 +53,7 @@ func TestADayOfCoveragePagesItsSignals(t *testing.T) {
 		payload += fmt.Sprintf(`,"s%02d":1`, i)
 	}
 	r.Send("kiln", payload+"}")
-	r.rollUp()
+	r.RollUp()
 	first := r.get("/coverage/day?name=kiln&day=2025-03-01")
 	require.Equal(t, pageSize, strings.Count(first, "Plot of the day"))
 	second := r.get(linkIn(t, first, ">Next"))
@@ -66,7 +66,7 @@ func TestACellOfCoverageOpensIntoItsHoles(t *testing.T) {
 	r := newRig(t, coldRooms)
 	r.log("room", 7, troubled)
 	r.log("garbled", 7, func(n int) string { return map[bool]string{false: "5", true: "null"}[n/12 == 30] })
-	r.rollUp()
+	r.RollUp()
 	grid := r.get("/coverage?day=2025-03-07")
 	for label, cells := range map[string]int{
 		"3 March: 75% of the readings": 1, "5 March: no hole, 1 excursion": 1, "2 March: 96% of the readings": 1,
@@ -109,7 +109,7 @@ func TestALongPlotComesFromRollupsAndKeepsItsHoleAndExcursion(t *testing.T) {
 	r := newRig(t, coldRooms)
 	r.log("room", 72, troubled)
 	r.log("other", 1, troubled)
-	r.rollUp()
+	r.RollUp()
 	r.Send("cold/room", fmt.Sprintf(`{"log":[{"ts":%d,"temp":-7}]}`, march.AddDate(0, 0, 20).Unix()+1))
 	target := r.plotOf("room", "temp") + "?from=2025-03-01&to=2025-05-12"
 	page := r.get(target)

@@ -34,7 +34,7 @@ func TestASignalWhoseFactsWereDroppedShowsItsRollups(t *testing.T) {
 	r := newRig(t, `{}`)
 	r.Send("oven", `{"ts":1772446200,"t":170}`, `{"ts":1772446800,"t":193}`)
 	require.NotContains(t, r.get("/signals/1"), "dropped")
-	r.rollUp()
+	r.RollUp()
 	r.ExpireAll()
 	_, err := retention.DropFacts(t.Context(), r.DB.DB, map[string]time.Duration{"plant": day}, time.Minute)
 	require.NoError(t, err)
